@@ -8,18 +8,13 @@ from pathlib import Path
 
 from training.loop import Settings, train
 
-_TASKS = {
-    "grids": ("grid_network", "TASK"),
-    "digits": ("digit_network", "TASK"),
-    "cells": ("cell_network", "TASK"),
-    "sequels": ("sequels_network", "TASK"),
-}
+_MODULES = {"grids": "grid_network", "digits": "digit_network", "cells": "cell_network"}
 """Imported when chosen, since each needs data of its own."""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training", description=__doc__)
-    parser.add_argument("network", choices=_TASKS)
+    parser.add_argument("network", choices=_MODULES)
     parser.add_argument("run", type=Path, help="the folder for its scenes, checkpoint and result")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--steps", type=int)
@@ -27,8 +22,7 @@ def main() -> None:
     parser.add_argument("--start", type=Path, help="a network, as ONNX, to train further")
     parser.add_argument("--rate", type=float, default=1.0, help="less than 1 suits --start")
     given = parser.parse_args()
-    module, name = _TASKS[given.network]
-    task = getattr(import_module(f"training.{module}"), name)
+    task = import_module(f"training.{_MODULES[given.network]}").TASK
     settings = Settings(
         given.seed, given.steps or task.steps, given.scenes or task.scenes, given.rate
     )

@@ -110,13 +110,16 @@ def draw_marks(
 
 
 def draw_highlights(canvas: Canvas, grid: Grid, style: Style, rng: np.random.Generator) -> None:
-    """A selected cell with its row and column, and some cells that are red or greyed."""
+    """A selected cell with its row, column and box, and some cells that are red or greyed."""
     cells, colour = grid.cells(), random_colour(rng, 0.35, 0.7, vivid=True)
-    chosen, opacity = cells[rng.integers(len(cells))], rng.uniform(0.1, 0.5) * (rng.random() < 0.7)
+    chosen, opacity = cells[rng.integers(len(cells))], rng.uniform(0.1, 0.6) * (rng.random() < 0.7)
+    box = rng.choice([0, 3])
     state, share = pick(rng, {(230, 30, 30): 1, (128, 128, 128): 1}), rng.choice([0, 0.04, 0.15])
     for cell in cells:
-        if cell[0] == chosen[0] or cell[1] == chosen[1]:
+        in_box = box and all(a // box == b // box for a, b in zip(cell, chosen, strict=True))
+        if in_box or cell[0] == chosen[0] or cell[1] == chosen[1]:
             canvas.box(grid.cell(*cell), colour, opacity=opacity)
         if rng.random() < share:
             canvas.box(grid.cell(*cell), state, opacity=0.6)
-    canvas.frame(grid.cell(*chosen), style.cell * rng.uniform(0.04, 0.12), colour)
+    width, ink = style.cell * rng.uniform(0.04, 0.12), pick(rng, {colour: 3, style.ink: 1})
+    canvas.frame(grid.cell(*chosen, rng.choice([0, width])), width, ink)

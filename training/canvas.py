@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import cv2
@@ -32,6 +32,8 @@ class Symbol:
     handwritten: bool = False
     legible: bool = True
     """If not, a network may report it or not."""
+    operator: str | None = None
+    """For the last digit of a cage's label, one of the digit network's `OPERATORS`."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,10 @@ class Pen:
 class Canvas:
     pixels: Array
     symbols: list[Symbol] = field(default_factory=list)
+
+    def end_label(self, operator: str) -> None:
+        """Notes what follows the digit that was drawn last."""
+        self.symbols[-1] = replace(self.symbols[-1], operator=operator)
 
     def stamp(self, mask: Array, x: int, y: int, colour: Colour, opacity: float = 1) -> None:
         top, left = max(y, 0), max(x, 0)

@@ -66,10 +66,10 @@ def _shade_boxes(canvas: Canvas, grid: Grid, puzzle: Puzzle, rng: np.random.Gene
     side = isqrt(puzzle.height)
     plain = puzzle.to_json().keys() == {"kind", "grid"} and side**2 == puzzle.height
     if plain and puzzle.players_write_digits and rng.random() < 0.3:
-        shade = random_colour(rng, 0.4, 0.7)
+        shade, opacity = random_colour(rng, 0.4, 0.7), rng.uniform(0.1, 0.45)
         for row, column in grid.cells():
             if (row // side + column // side) % 2:
-                canvas.box(grid.cell(row, column), shade, opacity=0.25)
+                canvas.box(grid.cell(row, column), shade, opacity=opacity)
 
 
 def _enter_numbers(

@@ -24,11 +24,11 @@ LABELLED = np.dtype(
         for name in ("number", "value", "shape", "covered", "foreign", "block", "creased")
     ]
     + [("diagonals", "i1", 2)]
-    + [(name, "i1", 4) for name in ("labels", "walls", "outlines", "tints", "cuts", "signs")]
+    + [(name, "i1", 4) for name in ("labels", "walls", "outlines", "cuts", "signs")]
     + [("gap", "f4")]
 )
 """The record of one cell. Its fields mean what the channels of `cell_channels` do."""
-BY_SIDE = ("walls", "outlines", "tints", "cuts", "signs")
+BY_SIDE = ("walls", "outlines", "cuts", "signs")
 
 
 @dataclass(frozen=True)

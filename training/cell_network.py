@@ -23,24 +23,26 @@ from training.renderer import painted, scene_pool
 from training.soups import random_soup
 from training.styles import Medium, pick
 
-_BATCH, _FRESH, _REPLAYED = 14, 6, 2500
+_BATCH, _FRESH, _REPLAYED = 22, 7, 2500
 """Of each batch, some patches are new. The rest are among the last so many, in other colours."""
-_PAINTED, _VIEWS = 4, 2
+_PAINTED, _VIEWS = 6, 3
 """So many of the new patches show boards painted for this batch, and so many show each board."""
 _POOLED = {"browser": 13, "lookalike": 6, "terminal": 1}
 """The sources that are drawn ahead."""
 _FIELDS = LABELLED.names or ()
 _BOARDS = {
-    ("nonogram", 7): 9, ("kuromasu", 7): 7, ("hitori", 7): 4, ("sudoku", 9): 9, ("sudoku", 6): 6,
-    ("jigsaw", 7): 6, ("killer", 6): 8, ("killer", 9): 6, ("calcudoku", 6): 11, ("futoshiki", 5): 9,
-    ("suguru", 7): 11, ("kakuro", 6): 5, ("kakuro", 9): 8,
+    ("nonogram", 8): 17, ("kuromasu", 8): 11, ("hitori", 7): 6, ("sudoku", 9): 20, ("sudoku", 6): 2,
+    ("jigsaw", 8): 4, ("killer", 6): 4, ("killer", 9): 5, ("calcudoku", 7): 9, ("futoshiki", 6): 6,
+    ("suguru", 8): 7, ("kakuro", 6): 2, ("kakuro", 9): 7,
 }  # fmt: skip
 """How often each kind is painted, and at what size."""
+_PLAYED = ("nonogram", "kuromasu", "hitori", "sudoku")
+"""These have little to teach but the player's work."""
 _JUDGEMENTS = {
     "covered": (channels.COVERED, 5), "foreign": (channels.FOREIGN, 1),
     "block": (channels.BLOCK, 2), "diagonals": (slice(channels.FALLING, channels.RISING + 1), 3),
     "labels": (channels.LABELS, 6), "walls": (channels.WALLS, 4),
-    "outlines": (channels.OUTLINES, 4), "tints": (channels.TINTS, 1.5), "cuts": (channels.CUTS, 4),
+    "outlines": (channels.OUTLINES, 4), "cuts": (channels.CUTS, 4),
     "creased": (channels.CREASED, 1),
 }  # fmt: skip
 """The channels of each field that is true or false, and the weight of its loss."""
@@ -80,9 +82,9 @@ def _losses(answers: Tensor, *fields: Tensor) -> dict[str, Tensor]:
         answers[:, channels.GAP], truth["gap"], reduction="none", beta=0.05
     )
     losses = {
-        "number": 0.7 * _class_loss(answers[:, channels.NUMBER], truth["number"]),
-        "value": 0.2 * _class_loss(answers[:, channels.VALUE], truth["value"]),
-        "shape": 0.4 * _class_loss(answers[:, channels.SHAPE], truth["shape"]),
+        "number": 1.5 * _class_loss(answers[:, channels.NUMBER], truth["number"]),
+        "value": 1.2 * _class_loss(answers[:, channels.VALUE], truth["value"]),
+        "shape": 1.5 * _class_loss(answers[:, channels.SHAPE], truth["shape"]),
         "signs": 4 * _class_loss(signs, truth["signs"]),
         "gap": (gap * (truth["gap"] >= 0)).mean(),
     }
@@ -96,7 +98,10 @@ def _losses(answers: Tensor, *fields: Tensor) -> dict[str, Tensor]:
 def _board(rng: np.random.Generator) -> Scene:
     kind, side = pick(rng, _BOARDS)
     medium: Medium = "print" if rng.random() < 0.55 else "app"
-    scene = painted(rng, medium, "train", random_soup(rng, kind, side))
+    soup = random_soup(rng, kind, side)
+    while kind in _PLAYED and not soup[1] and rng.random() < 0.8:
+        soup = random_soup(rng, kind, side)
+    scene = painted(rng, medium, "train", soup)
     if rng.random() < 0.1:
         return accidents.cut_short(scene, rng, "train")
     return accidents.tightly_framed(scene, rng) if rng.random() < 0.12 else scene

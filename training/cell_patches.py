@@ -9,7 +9,7 @@ import numpy as np
 
 from gridlens.vision.detection.channels import Family
 from gridlens.vision.mesh import Mesh
-from gridlens.vision.reader.cell_channels import CELL, Number, Shape
+from gridlens.vision.reader.cell_channels import CELL, Number
 from training import covers, damage
 from training.accidents import with_popup
 from training.cell_labels import BY_SIDE, LABELLED, UNKNOWN, turned
@@ -23,10 +23,8 @@ if TYPE_CHECKING:
 SIDE = 6
 """Of a patch, in cells."""
 _SMALL = 16
-"""Pixels a cell at which colours and covers are measured."""
+"""Pixels a cell at which walls and covers are measured."""
 _MIDDLE = slice(3, -3)
-_SAME_TINT, _OTHER_TINT = 4, 15
-"""In levels of one channel."""
 _FAINTEST_WALL = 14
 """How far a wall's profile differs from a line's, in levels at `_SMALL` pixels a cell."""
 _FOLDS = 0.07
@@ -55,24 +53,17 @@ def _part(area: PlayArea, rng: np.random.Generator, focus: Array | None) -> tupl
     around[SIDE:-SIDE, SIDE:-SIDE] = cells
     for side in range(4):  # The outer sides part no two cells.
         rim = np.rot90(around[SIDE:-SIDE, SIDE:-SIDE], -side)[0]
-        for name in ("walls", "outlines", "tints", "signs"):
+        for name in ("walls", "outlines", "signs"):
             rim[name][:, side] = UNKNOWN
     mesh = Mesh(area.grid.nodes).part(top, left, top + SIDE, left + SIDE)
     return mesh, around[SIDE + top :, SIDE + left :][:SIDE, :SIDE].copy()
 
 
 def _note_what_shows(clean: Array, cells: Array) -> None:
-    """Tints are measured, and so is whether walls differ from other lines at all."""
-    tiles = _by_cell(clean)
-    grounds = np.median(tiles[:, :, 2:-2, 2:-2].reshape(SIDE, SIDE, -1, 3), axis=2)
-    uneven = (cells["shape"] == Shape.SHADING) | (cells["gap"] > 0.15) | (cells["block"] > 0)
-    grounds[uneven | (cells["shape"] == Shape.ICON)] = np.nan
-    profiles = []
+    """Walls that hardly differ from other lines need not be seen."""
+    tiles, profiles = _by_cell(clean), []
     for side in range(4):
-        ours, seen = np.rot90(cells, -side), np.rot90(grounds, -side)
-        step = np.abs(seen[1:] - seen[:-1]).max(2)
-        tints = np.select([step < _SAME_TINT, step > _OTHER_TINT], [0, 1], UNKNOWN)
-        ours["tints"][1:, :, side] = np.where(ours["tints"][1:, :, side] < 0, UNKNOWN, tints)
+        ours = np.rot90(cells, -side)
         for name in BY_SIDE:  # Half of what lies here is beyond the patch.
             ours[name][0, :, side] = UNKNOWN
         near = np.rot90(np.rot90(tiles, -side), -side, (2, 3))[:, :, :2, 6:10].mean(3)
@@ -102,8 +93,8 @@ def _obstructed(picture: Array, photo: bool, rng: np.random.Generator) -> tuple[
 def _damaged(picture: Array, photo: bool, is_print: bool, rng: np.random.Generator) -> Array:
     pitch = len(picture) / SIDE
     if not photo:
-        if not is_print and rng.random() < 0.06:  # A wallpaper shows through the board.
-            share, behind = rng.uniform(0.1, 0.35), backdrop(len(picture), len(picture), rng)
+        if not is_print and rng.random() < 0.08:  # A wallpaper shows through the board.
+            share, behind = rng.uniform(0.1, 0.45), backdrop(len(picture), len(picture), rng)
             picture = cv2.addWeighted(picture, 1 - share, behind, share, 0)
         return damage.as_screenshot(picture, pitch * rng.uniform(0.15, 0.45), rng)
     chances = {

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gridlens.vision.reader import channels
-from training.digit_patches import IGNORED, PATCH, SYMBOL, TURN, patches
+from training.digit_patches import IGNORED, OPERATOR, PATCH, SYMBOL, TURN, patches
 from training.loop import Batch, Settings, Task, drawn_as_it_goes
 from training.network import layer
 
@@ -80,6 +80,7 @@ def losses(output: Tensor, target: Tensor) -> dict[str, Tensor]:
         "turn": 0.3 * naming(channels.TURN, TURN),
         "flags": 3 * functional.binary_cross_entropy_with_logits(*flags),
         "symbol": 1.8 * naming(channels.SYMBOL, SYMBOL),
+        "operator": 2 * naming(channels.OPERATOR, OPERATOR),
     }
 
 
@@ -93,12 +94,15 @@ def _calibrated(network: DigitNetwork, seed: int) -> DigitNetwork:
         centres = (targets[:, channels.PRESENT] == 1) & (targets[:, SYMBOL] != IGNORED)
         named = output[:, channels.SYMBOL].argmax(1) == targets[:, SYMBOL]
         written = targets[:, channels.HANDWRITTEN] == 1
+        operator = output[:, channels.OPERATOR].argmax(1) == targets[:, OPERATOR]
         for name, right in (
+            ("operators", operator[centres & (targets[:, OPERATOR] != IGNORED)]),
             ("print", named[centres & ~written]),
             ("handwriting", named[centres & written]),
         ):
             print(f"  unseen {name}: {right.float().mean():.2%} of {len(right)} named right")
         groups = {"present": [channels.PRESENT], "flags": _FLAGS, "symbol": channels.SYMBOL}
+        groups["operator"] = channels.OPERATOR
         for name, group in groups.items():
             tried = {}
             for scale in np.arange(0.6, 1.3, 0.05):

@@ -10,26 +10,25 @@ import numpy as np
 
 from gridlens.vision.reader import channels
 from training import damage, surroundings
+from training.cage_labels import draw_cage_labels
 from training.canvas import Canvas, Symbol
 from training.fonts import FontUse
 from training.puzzles import soup_beside_lines, soup_of_counts, soup_of_digits
 from training.renderer import painted
 from training.scenes import draw_scene
 from training.soups import random_soup
-from training.styles import Medium, Style, lightness, mix, pick, random_colour, random_style
+from training.styles import Medium, Style, lightness, mix, pick, random_colour, random_style, varied
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
 
 PATCH = 80
 IGNORED = -1
-TURN, SYMBOL = 8, 9
-"""Targets follow `channels` up to the size; then come the turn and the symbol as indexes."""
+TURN, SYMBOL, OPERATOR = 8, 9, 10
+"""Targets follow `channels` up to the size; the turn, symbol and operator are indexes."""
 _HEIGHTS = (5.5, 24.0)
 """Digit heights in pixels that the network meets after straightening."""
 _SOUPS = {soup_beside_lines: 7.0, soup_of_counts: 2.3, soup_of_digits: 0.7}
-_NUMBER_GRIDS = 0.4
-"""The share of scenes that are grids of numbers, with handwriting, sums and signs."""
 _KINDS = {
     "killer": 1.5, "calcudoku": 2, "kakuro": 1.5, "futoshiki": 1.6, "sudoku": 2.2, "hitori": 1,
     "kuromasu": 1,
@@ -39,7 +38,7 @@ _SMALL_PRINT = ("killer", "calcudoku", "kakuro")
 
 def patches(rng: np.random.Generator, fonts: FontUse) -> tuple[Array, Array]:
     """The network inputs that one scene gives, and their targets."""
-    draw = _damaged_grid if rng.random() < _NUMBER_GRIDS else _damaged_scene
+    draw = pick(rng, {_damaged_scene: 52, _damaged_grid: 32, _damaged_labels: 16})
     image, symbols, digit_height = draw(rng, fonts)
     legible = [symbol for symbol in symbols if symbol.legible]
     centres = np.array([(s.x, s.y) for s in legible]).reshape(-1, 2)
@@ -75,6 +74,13 @@ def _damaged_grid(rng: np.random.Generator, fonts: FontUse) -> tuple[Array, list
     return spoil(drawn.image, height * (0.85 if small else 0.6), rng), symbols, height
 
 
+def _damaged_labels(rng: np.random.Generator, fonts: FontUse) -> tuple[Array, list[Symbol], float]:
+    sheet = draw_cage_labels(rng, fonts).resized(np.exp(rng.uniform(-1.3, -0.1)))
+    height = float(np.median([symbol.height for symbol in sheet.symbols]))
+    spoil = damage.as_photo if rng.random() < 0.5 else damage.as_screenshot
+    return spoil(sheet.image, 0.8 * height, rng), sheet.symbols, height
+
+
 def _harder(style: Style, rng: np.random.Generator) -> Style:
     """The style, at times with digits that are small for their cells, pale, or struck off."""
     if style.cell > 26 and rng.random() < 0.25:
@@ -99,6 +105,8 @@ def _damaged_scene(rng: np.random.Generator, fonts: FontUse) -> tuple[Array, lis
     photographed = rng.random() < (0.85 if medium == "print" else 0.1)
     cell = rng.uniform(18, 46) if photographed else np.exp(rng.uniform(np.log(12), np.log(52)))
     style = _harder(random_style(rng, puzzle, medium, cell, fonts), rng)
+    if cell > 22 and rng.random() < 0.4:
+        style = varied(style, rng, puzzle.layout == "lines" and cell > 34 and rng.random() < 0.3)
     if medium == "print" and rng.random() < 0.6:
         # Only a board that is being played has clues struck off.
         marks = marks or ("?" * puzzle.width,) * puzzle.height
@@ -134,15 +142,16 @@ def _cut(
 
 def _targets(symbols: list[Symbol], linear: Array, shift: Array, turn: int) -> Array:
     side = PATCH // channels.STRIDE
-    target = np.full((SYMBOL + 1, side, side), IGNORED, np.float32)
+    target = np.full((OPERATOR + 1, side, side), IGNORED, np.float32)
     target[channels.PRESENT] = 0
     facts = np.array(
         [
             (s.x, s.y, s.width, s.height, s.joins_previous, s.joins_next, s.handwritten,
-             channels.SYMBOLS.index(s.character), s.legible)
+             channels.SYMBOLS.index(s.character),
+             IGNORED if s.operator is None else channels.OPERATORS.index(s.operator), s.legible)
             for s in symbols
         ]
-    ).reshape(-1, 9)  # fmt: skip
+    ).reshape(-1, 10)  # fmt: skip
     centres, sizes = facts[:, :2] @ linear.T + shift, facts[:, 2:4] @ np.abs(linear).T
     near = (np.abs(centres - PATCH / 2) < PATCH / 2 + 6).all(1)
     if not near.any():
@@ -150,7 +159,7 @@ def _targets(symbols: list[Symbol], linear: Array, shift: Array, turn: int) -> A
     facts, centres, sizes = facts[near], centres[near], sizes[near]
     cut_off = (np.abs(centres - PATCH / 2) + sizes / 2 > PATCH / 2).any(1)
     extent = sizes.max(1)
-    cut_off |= (facts[:, 8] == 0) | (extent < 0.8 * _HEIGHTS[0]) | (extent > 1.4 * _HEIGHTS[1])
+    cut_off |= (facts[:, -1] == 0) | (extent < 0.8 * _HEIGHTS[0]) | (extent > 1.4 * _HEIGHTS[1])
     squares = (np.dstack(np.meshgrid(range(side), range(side))) + 0.5) * channels.STRIDE
     offsets = centres[:, None, None] - squares
     distances = np.abs(offsets).max(3)
@@ -166,6 +175,8 @@ def _targets(symbols: list[Symbol], linear: Array, shift: Array, turn: int) -> A
     target[channels.SIZE] = np.moveaxis(np.log(sizes[nearest] / channels.USUAL_HEIGHT), 2, 0)
     target[TURN] = np.where(named, turn, IGNORED)
     if turn == 0:
-        indexes = [channels.JOINS_PREVIOUS, channels.JOINS_NEXT, channels.HANDWRITTEN, SYMBOL]
-        target[indexes] = np.where(named, np.moveaxis(facts[nearest, 4:8], 2, 0), IGNORED)
+        flags = [channels.JOINS_PREVIOUS, channels.JOINS_NEXT, channels.HANDWRITTEN]
+        known = np.moveaxis(facts[nearest, 4:9], 2, 0)
+        target[[*flags, SYMBOL, OPERATOR]] = np.where(named, known, IGNORED)
+        target[OPERATOR, (centres[:, 0] + 1.4 * sizes[:, 1] > PATCH)[nearest]] = IGNORED
     return target

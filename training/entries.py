@@ -9,7 +9,7 @@ import numpy as np
 from gridlens.solve.puzzle import Board, Puzzle
 from gridlens.vision.reader.cell_channels import Number, Shape
 from training.canvas import Canvas, Pen
-from training.cell_labels import CellLabels
+from training.cell_labels import UNKNOWN, CellLabels
 from training.clues import cancel, fitted
 from training.fonts import random_font
 from training.handwriting import Writer
@@ -21,29 +21,36 @@ _DIGITS = "123456789"
 
 
 class _Player:
-    """One hand on paper, or one app. `size` is the room in a cell."""
+    """One hand on paper, or one app. `size` is a cell's room; a `tiled` one may get a colour."""
 
-    def __init__(self, canvas: Canvas, style: Style, size: float, rng: np.random.Generator) -> None:
+    def __init__(
+        self, canvas: Canvas, style: Style, size: float, tiled: bool, rng: np.random.Generator
+    ) -> None:
         self.canvas, self.style, self.size, self.rng = canvas, style, size, rng
         self.hand = Hand.random(rng, size, style.empty_mark) if style.medium == "print" else None
         self.writer = Writer.random(rng, size, style.fonts, real=style.fonts == "train")
         self.height = size * rng.uniform(0.42, 0.84)
         self.astray = size * rng.uniform(0.025, 0.09)
         self.offset = rng.normal(0, 0.03 * size, 2)
-        note_height = min(size * rng.uniform(0.13, 0.25), 0.7 * style.pen.height)
+        note_height = min(size * rng.uniform(0.12, 0.28), 0.7 * style.pen.height)
         self.note_pen = Pen(style.pen.font, max(5, round(note_height)))
-        self.notes_in_a_row, self.ringed_notes = rng.random() < 0.25, rng.choice([0, 0, 0, 0.15])
+        self.notes_in_a_row, self.ringed_notes = rng.random() < 0.4, rng.choice([0, 0, 0.3])
+        self.row_length, self.note_place = rng.choice([3, 4, 5]), rng.integers(-1, 2, 2)
         own_font = replace(style.pen, font=random_font(rng, style.fonts))
         self.pen = own_font if rng.random() < 0.2 else style.pen
-        self.ink = contrasting(rng, style.board, 45, vivid=rng.random() < 0.7)
+        if rng.random() < 0.25:
+            self.pen = replace(self.pen, height=max(7, round(size * rng.uniform(0.35, 0.75))))
+        self.tile = contrasting(rng, style.board, 10) if tiled and rng.random() < 0.15 else None
+        self.ink = contrasting(rng, self.tile or style.board, 45, vivid=rng.random() < 0.7)
+        self.note_ink = contrasting(rng, style.board, 45)
         self.specks, self.erasures = rng.choice([0, 0, 0.3]), rng.choice([0, 0.25])
 
     def _digit(self) -> str:
         return _DIGITS[self.rng.integers(9)]
 
-    def stray_ink(self, x: float, y: float) -> None:
-        """What was erased, and where the pen came to rest while the player counted."""
-        if self.hand and self.rng.random() < self.specks:
+    def stray_ink(self, x: float, y: float) -> bool:
+        """What was erased, and where the pen came to rest. Returns whether it left a speck."""
+        if speck := bool(self.hand and self.rng.random() < self.specks):
             start = self.rng.normal((x, y), self.size * 0.22)
             points = np.array([start, self.rng.normal(start, self.size * 0.03)])
             self.canvas.path(points, self.writer.pen, self.writer.colour)
@@ -51,6 +58,7 @@ class _Player:
             x, y = self.rng.normal((x, y), self.size * 0.1)
             height, pressure = self.height * self.rng.uniform(0.4, 1), self.rng.uniform(0.04, 0.16)
             self.writer.write(self.canvas, self._digit(), x, y, height, pressure)
+        return speck
 
     def entry(self, text: str, x: float, y: float) -> None:
         if not self.hand:
@@ -93,12 +101,23 @@ class _Player:
                 self.canvas, text, x + max(across, -room[0]), y + down * rng.uniform(0.7, 1), height
             )
         elif self.notes_in_a_row and not self.hand:
-            text = "".join(_DIGITS[digit] for digit in digits[:4])
-            self.canvas.text(text, x, y, self.note_pen, self.ink)
+            self._rows_of_notes("".join(_DIGITS[digit] for digit in digits), x, y)
         else:
             for digit in digits if most > 2 else digits[digits % 2 == 0][:1] // 5 * 2:
                 its_x, its_y = (np.array(divmod(digit, 3))[::-1] - 1) * size * 0.29 + (x, y)
                 self._note(_DIGITS[digit], its_x, its_y)
+
+    def _rows_of_notes(self, text: str, x: float, y: float) -> None:
+        pen, length = self.note_pen, self.row_length
+        rows = [text[at : at + length] for at in range(0, len(text), length)]
+        room = np.maximum(0, 0.84 * self.size - np.array([pen.width(rows[0]), 0])) / 2
+        room[1] = max(0, room[1] - 0.62 * pen.height * len(rows))
+        x, y = room * self.note_place + (x, y)
+        for number, row in enumerate(rows):
+            down = 1.25 * pen.height * (number - (len(rows) - 1) / 2)
+            self.canvas.text(
+                row, x, y + down, fitted(pen, row, 0.9 * self.size, True), self.note_ink
+            )
 
     def _note(self, text: str, x: float, y: float) -> None:
         if self.hand:
@@ -106,9 +125,9 @@ class _Player:
             self.writer.write_number(self.canvas, text, x, y, height)
             return
         if self.rng.random() < self.ringed_notes:
-            colour = contrasting(self.rng, self.ink, 40, vivid=True)
-            self.canvas.circle(x, y, 0.16 * self.size, colour)
-        self.canvas.text(text, x, y, self.note_pen, self.ink)
+            colour = contrasting(self.rng, self.note_ink, 40, vivid=True)
+            self.canvas.circle(x, y, 0.17 * self.size, colour)
+        self.canvas.text(text, x, y, self.note_pen, self.note_ink)
 
 
 def draw_entries(
@@ -122,13 +141,17 @@ def draw_entries(
 ) -> None:
     """With the `train` fonts, handwriting needs `MNIST`."""
     has_sums = bool(labels["labels"][..., 0].any())
-    player = _Player(canvas, style, style.cell * (0.85 if has_sums else 1), rng)
+    tiled = style.medium == "app" and not has_sums and not labels["gap"].any()
+    player = _Player(canvas, style, style.cell * (0.85 if has_sums else 1), tiled, rng)
     notes, struck = rng.choice([0, 0.3, 0.8]), 0.06 * bool(player.hand)
     for cell in (its for its in grid.cells() if its not in puzzle.marking.closed):
         (x, y), mark = grid.centre(*cell), marks[cell[0]][cell[1]]
         y += 0.07 * style.cell * has_sums
-        player.stray_ink(x, y)
+        if player.stray_ink(x, y):
+            labels["shape"][cell] = UNKNOWN
         if mark.isalnum():
+            if player.tile:
+                canvas.box(grid.cell(*cell, style.major_width), player.tile)
             player.entry(text := str(int(mark, 36)), x, y)
             labels.number(cell, Number.WRITTEN if player.hand else Number.PRINTED, text)
         elif rng.random() < struck:

@@ -94,7 +94,7 @@ def _in_an_app(
             corner, inwards = centre + (way := rng.choice([-0.5, 0.5], 2)) * cell, -way * cell
             x, y = np.sort([corner, corner + inwards * rng.uniform(0.25, 0.6)], axis=0).T
             tag = contrasting(rng, style.board, 50, vivid=True)
-            canvas.box((x[0], y[0], x[1], y[1]), tag, rng.uniform(0, 0.2) * cell)
+            canvas.box((x[0], y[0], x[1], y[1]), tag, rng.uniform(0, 0.3) * cell)
         elif rng.random() < 0.05:
             cursor = grid.cell(*at, rng.uniform(0, 0.08) * cell)
             canvas.frame(cursor, cell * rng.uniform(0.04, 0.1), contrasting(rng, style.board, 50))

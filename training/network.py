@@ -13,6 +13,8 @@ from torch import Tensor, nn
 
 _FILTER_NORM = 2.0
 """About where the optimiser's steps and its decay balance."""
+_EPSILON = 1e-5
+"""Of a batch norm."""
 
 
 def layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -36,19 +38,25 @@ def load_exported(network: nn.Module, path: Path, inputs: Tensor) -> None:
     """
     graph = onnx.load(path).graph
     stored = {its.name: torch.tensor(numpy_helper.to_array(its)) for its in graph.initializer}
-    nodes = (node for node in graph.node if node.op_type in ("Conv", "ConvTranspose"))
+    weighted = ([stored[name] for name in node.input if name in stored] for node in graph.node)
+    nodes = filter(None, weighted)
     folded: list[Tensor] = []
 
     def load_convolution(module: Any, _: object) -> None:
-        weight, bias = (stored[name] for name in next(nodes).input[1:])
-        if module.bias is None:
+        weight, *biases = next(nodes)
+        if not biases:  # The norm of a transposed convolution is exported by itself.
+            gain, bias, mean, variance = next(nodes)
+            scale = gain / (variance + _EPSILON).sqrt()
+            module.weight.copy_(weight)
+            folded[:] = scale, bias - scale * mean
+        elif module.bias is None:
             scale = weight.flatten(1).norm(dim=1).clamp(min=1e-6) / _FILTER_NORM
             module.weight.copy_(weight / scale[:, None, None, None])
-            folded[:] = scale, bias
+            folded[:] = scale, biases[0]
         else:
             # The last layer may have gained or lost channels at its end.
             module.weight[: len(weight)] = weight[: len(module.weight)]
-            module.bias[: len(bias)] = bias[: len(module.bias)]
+            module.bias[: len(weight)] = biases[0][: len(module.bias)]
 
     def load_norm(module: Any, given: tuple[Tensor]) -> None:
         (scale, bias), (variance, mean) = folded, torch.var_mean(given[0], (0, 2, 3))

@@ -43,11 +43,11 @@ def painted(
     cell = rng.uniform(*(22, 30) if puzzle.layout == "lines" else (26, 44))
     cell *= 1.4 if has_small_print else 1
     is_shallow = isinstance(puzzle, Nonogram) and max(map(len, puzzle.rows + puzzle.columns)) <= 3
-    in_one_box = is_shallow and rng.random() < 0.3
+    in_one_box = is_shallow and rng.random() < 0.4
     style = varied(
         random_style(rng, puzzle, medium, cell * (1 + 0.4 * in_one_box), fonts), rng, in_one_box
     )
-    if isinstance(puzzle, Nonogram) and rng.random() < 0.07:
+    if isinstance(puzzle, Nonogram) and rng.random() < 0.09:
         return draw_with_ruled_strips(rng, puzzle, marks, style)
     return draw_scene(rng, puzzle, marks, style=style, margin=1 if soup else rng.choice([1, 4]))
 

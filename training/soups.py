@@ -121,7 +121,9 @@ def _in_cells(rng: np.random.Generator, kind: str, shape: tuple[int, int]) -> di
         return data
     parts = pieces(rng, shape, lambda its: bool(len(its) <= rng.integers(2, 6)))
     if kind == "suguru":
-        return data | {"regions": as_regions(parts, shape)}
+        for part in parts:
+            grid[tuple(np.transpose(list(part)))] *= rng.integers(1, len(part) + 1, len(part))
+        return data | {"grid": grid.tolist(), "regions": as_regions(parts, shape)}
     cages = [{"cells": sorted(its), "target": _sum(rng, len(its), side)} for its in parts]
     for cage, cells_in in zip(cages, parts, strict=True):
         if kind == "calcudoku":

@@ -88,6 +88,13 @@ class Look:
     walled_blocks: bool = False
     sum_offset: float = 0.22
     dash_share: float = 0.5
+    rounding: float = 0
+    """Of the corners of outlines, which are then solid."""
+    cage_fill: float = 0
+    """The opacity of a colour within rounded outlines, which then have no line."""
+    label_ink: Colour | None = None
+    selected_cage: Colour | None = None
+    """One cage or region has a heavier border in this colour."""
 
 
 def random_look(rng: np.random.Generator, fonts: FontUse, screen: bool = False) -> Look:
@@ -117,7 +124,7 @@ def varied_look(look: Look, rng: np.random.Generator) -> Look:
 
     if sometimes(0.25):
         look = replace(look, wall=contrasting(rng, look.paper, 60))
-    if sometimes(0.15):  # Walls are no wider than other lines, which are pale or missing.
+    if sometimes(0.25):  # Walls are no wider than other lines, which are pale or missing.
         line = mix(look.paper, look.ink, rng.choice([0, 0.1, 0.25]))
         look = replace(look, line=line, thick=max(look.thin, 0.025))
         if sometimes(0.5):  # A large screenshot's hairlines, once it is reduced.
@@ -126,15 +133,19 @@ def varied_look(look: Look, rng: np.random.Generator) -> Look:
     return replace(
         look,
         thick=min(look.thick, 0.13) * rng.uniform(0.8, 1.2),
-        label=rng.uniform(0.08, 0.3),
-        inset=rng.uniform(0.05, 0.13),
+        label=rng.uniform(0.1, 0.33),
+        inset=rng.uniform(0.03, 0.13),
+        rounding=rng.uniform(0.01, 0.2) * sometimes(0.35),
+        cage_fill=rng.uniform(0.2, 0.5) * sometimes(0.25),
+        label_ink=contrasting(rng, look.paper, 80, vivid=True) if sometimes(0.2) else None,
+        selected_cage=contrasting(rng, look.paper, 70) if sometimes(0.12) else None,
         dash=look.dash * rng.uniform(0.6, 1.4),
         stroke=rng.choice([0, rng.uniform(0.02, 0.04)]),
-        all_outlined=sometimes(0.2),
+        all_outlined=sometimes(0.3),
         walled_colours=sometimes(0.4),
         hue=rng.random(),
         saturation=rng.uniform(0.1, 0.5),
-        gap=rng.triangular(0.15, 0.45, 0.6) * sometimes(0.8),
+        gap=rng.triangular(0.15, 0.48, 0.62) * sometimes(0.8),
         sign=rng.uniform(0.08, 0.26),
         sign_weight=rng.uniform(1, 2.5),
         sign_depth=rng.uniform(0.13, 0.3),
@@ -183,6 +194,8 @@ class Painter:
             self._rules(dict.fromkeys(self.cells, 0) if outlined and not regions else walled)
             if outlined:
                 self._outlines(caged)
+            if look.selected_cage and cages and not outlined and not regions:
+                self._select(caged, look.selected_cage)
             for cage in cages:
                 self._label(cage, look.inset if outlined else look.thick / 2)
 
@@ -243,8 +256,42 @@ class Painter:
 
     def _outlines(self, owners: Owners) -> None:
         self.labels.borders("outlines", owners)
+        if self.look.rounding:
+            for owner in dict.fromkeys(owners.values()):
+                self._rounded([cell for cell in self.cells if owners[cell] == owner], owner)
+            return
         for side in self._borders(owners, self.look.inset):
             self._dashed(side)
+
+    def _rounded(self, cage: list[Cell], number: int) -> None:
+        look, first = self.look, np.min(cage, axis=0)
+        mask = np.zeros(np.ptp(cage, axis=0) + 3, np.uint8)
+        mask[tuple((cage - first + 1).T)] = 255
+        step = np.diff(self.grid.cell(0, 0)[::2])[0], np.diff(self.grid.cell(0, 0)[1::2])[0]
+        large = cv2.resize(mask, None, fx=step[0], fy=step[1], interpolation=cv2.INTER_NEAREST)
+        smooth = cv2.blur(large, (2 * round(look.rounding * self.cell) + 1,) * 2) > 127
+        depth = cv2.distanceTransform(smooth.view(np.uint8), cv2.DIST_L2, 3)
+        depth -= max(1.5, look.inset * self.cell)
+        left, top = np.rint(np.subtract(self.grid.cell(*first)[:2], step)).astype(int)
+        if look.cage_fill:
+            colour = self._hue(number % 5, 0.7)
+            self.canvas.stamp(255 * depth.clip(0, 1), left, top, colour, look.cage_fill)
+        else:
+            line = max(1, look.stroke * self.cell) / 2 + 0.5 - np.abs(depth - 0.5)
+            self.canvas.stamp(255 * line.clip(0, 1), left, top, self.wall)
+
+    def _select(self, owners: Owners, colour: Colour) -> None:
+        chosen = owners[self.cells[len(self.cells) // 2]]
+        within = {cell: owners[cell] == chosen for cell in self.cells}
+        left, top, right, bottom = self.grid.outline
+        for side in self._borders(within):
+            if left < side[2] and side[0] < right and top < side[3] and side[1] < bottom:
+                self.canvas.rule(side, (self.look.thick + 0.03) * self.cell, colour)
+
+    def _hue(self, number: int, saturation: float) -> Colour:
+        hue = (self.look.hue + 0.382 * number) % 1
+        red, green, blue = colorsys.hsv_to_rgb(hue, saturation, 250)
+        return int(red), int(green), int(blue)
 
     def _colours(self, owners: Owners) -> None:
         """Neighbouring owners get different hues."""
@@ -253,10 +300,8 @@ class Painter:
             its = [cell for cell in self.cells if owners[cell] == owner]
             near = {hues.get(owners.get((r + y, c + x), -1)) for r, c in its for y, x in _STEPS}
             hues[owner] = next(hue for hue in count() if hue not in near)
-            hue = (self.look.hue + 0.382 * hues[owner]) % 1
-            red, green, blue = colorsys.hsv_to_rgb(hue, self.look.saturation, 250)
             for cell in its:
-                self.canvas.box(self.grid.cell(*cell), (int(red), int(green), int(blue)))
+                self.canvas.box(self.grid.cell(*cell), self._hue(hues[owner], self.look.saturation))
 
     def _diagonals(self, side: int) -> None:
         left, top, right, bottom = self.grid.outline
@@ -273,6 +318,7 @@ class Painter:
     def _label(self, cage: Mapping[str, Any], inset: float) -> None:
         op = cage.get("op") if len(cage["cells"]) > 1 else None
         text, pen, look = str(cage["target"]), self._pen(self.look.label), self.look
+        ink, follows = look.label_ink or look.ink, op if op in OPERATOR_STROKES else ""
         typeset = dict(zip(OPERATOR_STROKES, look.operators, strict=False)).get(op or "")
         if typeset and has_glyph(look.font, typeset):
             text, op = text + typeset, None
@@ -284,12 +330,11 @@ class Painter:
             clear = left - 2, top - 2, left + pen.width(text) + 3, top + pen.height + 3
             self.canvas.box(clear, look.paper)
         y, self.labels["labels"][(*cage["cells"][0], 0)] = top + pen.height / 2, 1
-        self.canvas.text(text, left + pen.width(text) / 2, y, pen, look.ink)
+        self.canvas.text(text, left + pen.width(text) / 2, y, pen, ink)
+        self.canvas.end_label(follows)
         for stroke in OPERATOR_STROKES.get(op or "", ()):
             centre = left + pen.width(text) + 0.5 * pen.height, y
-            self.canvas.path(
-                centre + 0.36 * pen.height * np.array(stroke), pen.height / 10, look.ink
-            )
+            self.canvas.path(centre + 0.36 * pen.height * np.array(stroke), pen.height / 10, ink)
 
     def _signs(self, less: list[list[int]]) -> None:
         look = self.look

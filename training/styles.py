@@ -264,13 +264,14 @@ def varied(style: Style, rng: np.random.Generator, in_one_box: bool = False) -> 
     if in_one_box:
         pen = replace(style.pen, height=max(6, round(cell * rng.uniform(0.17, 0.3))), outline=None)
         style = replace(style, pen=pen, holder="lanes", row_pitch=None, row_gap=pen.height * 0.3)
-        style = replace(style, column_pitch=1.12 * pen.height, margin=0, commas=False)
+        style = replace(style, column_pitch=rng.uniform(1.12, 1.6) * pen.height)
+        style = replace(style, margin=cell * rng.choice([0, 0.06]), commas=False)
     if app and sometimes(0.12):
         style = replace(style, cell_width=cell * np.exp(rng.uniform(-0.25, 0.45)))
-    if sometimes(0.12):
+    if sometimes(0.14):
         rows, columns = (pick(rng, {(-1,): 1, (1,): 2, (-1, 1): 2}) for _ in "rc")
         style = replace(style, row_sides=rows, column_sides=columns)
-    if app and sometimes(0.14):  # A finished picture, which only its lanes divide.
+    if app and sometimes(0.18):  # A finished picture, which only its lanes divide.
         style = replace(style, grid="none", fill_inset=-1, empty_mark="colour")
     if sometimes(0.12):
         style = replace(style, border_width=cell * rng.uniform(0.1, 0.25))
@@ -284,7 +285,7 @@ def varied(style: Style, rng: np.random.Generator, in_one_box: bool = False) -> 
             .tolist()
         )
         style = replace(style, line=(red, green, blue), major=(red, green, blue))
-    if app and sometimes(0.08):  # Only the stripes of the lanes part a block's cells.
+    if app and sometimes(0.12):  # Only the stripes of the lanes part a block's cells.
         style = replace(style, grid="lines", line=style.board, holder="stripes")
     gap = cell * pick(rng, {rng.uniform(0.1, 1.1): 2, 1: 1}) * sometimes(0.25 if app else 0.08)
     return replace(

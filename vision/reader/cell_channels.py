@@ -64,12 +64,12 @@ COVERED, FOREIGN, BLOCK, FALLING, RISING = range(35, 40)
 """Under a toast or a thumb; in a crossword or the like; a Kakuro's block; with a diagonal."""
 LABELS = slice(40, 44)
 """A cage's or a run's number stands in this corner."""
-WALLS, OUTLINES, TINTS, CUTS = (slice(start, start + 4) for start in range(44, 60, 4))
-"""At this side: a heavy line; a cage's outline; a change of colour; the rest is cut off."""
+WALLS, OUTLINES, CUTS = slice(44, 48), slice(48, 52), slice(52, 56)
+"""At this side: a heavy line; a cage's outline; the rest is cut off."""
 
-GAP = 60
+GAP = 56
 """Where cells are separate boxes, the share of their pitch that lies between them."""
-CREASED, CHANNELS = 61, 62
+CREASED, CHANNELS = 57, 58
 """The log odds that a fold in the paper runs through the cell."""
 
 

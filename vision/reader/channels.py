@@ -28,7 +28,10 @@ TURN = slice(8, 12)
 TURN_SHARES = (0.83, 0.04, 0.09, 0.04)
 """How often training shows each turn."""
 SYMBOL = slice(12, 12 + len(SYMBOLS))
-CHANNELS = SYMBOL.stop
+OPERATORS = ("", "+", "-", "*", "/")
+"""What may follow the last digit of a cage's label. `*` and `/` stand for all their signs."""
+OPERATOR = slice(SYMBOL.stop, SYMBOL.stop + len(OPERATORS))
+CHANNELS = OPERATOR.stop
 
 _WINDOW = (25, 25)
 _NOISE_FLOOR = 5.0

@@ -92,7 +92,7 @@ def gather(views: Sequence[Array]) -> list[Symbol]:
     means[:, channels.PRESENT] = present.mean(1)
     place = means[:, channels.OFFSET.start : channels.SIZE.stop].tolist()
     judgements = means[:, : channels.HANDWRITTEN + 1].tolist()
-    turns, names = _costs(means[:, channels.TURN]), _costs(means[:, channels.SYMBOL.start :])
+    turns, names = _costs(means[:, channels.TURN]), _costs(means[:, channels.SYMBOL])
     return [
         Symbol(x, y, width, height, seen, previous, following, hand, turn, name)
         for (x, y, width, height), (seen, previous, following, hand), turn, name in zip(

@@ -1,26 +1,27 @@
-"""Draws the labels of cages one by one, among walls and outlines, as small and blurred print."""
+"""Draws sheets of cages' labels among walls and outlines, more densely than a board has them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
-import cv2
 import numpy as np
 
-from gridlens.vision.reader.sequels import DIGIT, SEQUELS, window
+from gridlens.vision.reader.channels import OPERATORS
 from training.canvas import Canvas, Pen
 from training.fonts import FontUse, has_glyph, random_font
+from training.labels import Scene
 from training.structured import OPERATOR_STROKES
+from training.styles import contrasting, random_colour
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
 
 _HEIGHT = 28
 """Of the digits as they are drawn, in pixels."""
-_LEFT, _MIDDLE, _SHAPE = 30, 36, (76, 200, 3)
+_LEFT, _MIDDLE, _SHAPE = 22, 34, (72, 140, 3)
+_ROWS, _COLUMNS = 6, 3
 _CHARACTERS = {"+": "+", "-": "−−–-—", "*": "×××xxX*", "/": "÷÷÷÷÷/:"}  # noqa: RUF001
 _INK, _PAPER = (0, 0, 0), (255, 255, 255)
 _has_glyph = cache(has_glyph)
@@ -57,7 +58,7 @@ def _lines(canvas: Canvas, rng: np.random.Generator, end: float, has_operator: b
     top = _MIDDLE - _HEIGHT * rng.uniform(0.52, 1.1)
     left, right = (
         _LEFT - rng.uniform(0, 16),
-        end + rng.uniform(0, 40 if rng.random() < 0.3 else 200),
+        end + rng.uniform(0, 40 if rng.random() < 0.3 else 140),
     )
     width, shade = rng.uniform(1, 12), int(rng.choice([0, 0, 120]))
     if rng.random() < (0.15 if has_operator else 0.7):
@@ -78,40 +79,29 @@ def _lines(canvas: Canvas, rng: np.random.Generator, end: float, has_operator: b
         _line(canvas, np.array(box), width, 0, shade)
 
 
-def _degraded(pixels: Array, rng: np.random.Generator) -> tuple[Array, float]:
-    """A grey picture, and how much smaller it is."""
-    zoom = np.exp(rng.uniform(np.log(7), np.log(26))) / _HEIGHT
-    grey: Array = pixels[..., 0].astype(np.float32)
-    if rng.random() < 0.6:
-        grey = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.3, 2.9), sigmaY=rng.uniform(0.3, 2.9))
-    grey = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA) / 255
-    contrast = rng.uniform(40, 220)
-    grey = grey ** rng.uniform(0.6, 1.8) * contrast + rng.uniform(10, 245 - contrast)
-    if rng.random() < 0.6:
-        grey += rng.normal(0, rng.uniform(0, 0.04) * contrast, grey.shape)
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 96))]
-        data = cv2.imencode(".jpg", grey.clip(0, 255).astype(np.uint8), quality)[1]
-        return np.asarray(cv2.imdecode(data, cv2.IMREAD_GRAYSCALE)), zoom
-    return grey.astype(np.uint8), zoom
-
-
-def labelled_windows(rng: np.random.Generator, fonts: FontUse) -> Iterator[tuple[Array, int]]:
-    """The window of each digit of one label in two prints, and the index of its sequel."""
+def _label(rng: np.random.Generator, pen: Pen) -> Scene:
     canvas = Canvas(np.full(_SHAPE, _PAPER, np.uint8))
-    font = random_font(rng, fonts, "pixel" if rng.random() < 0.04 else "print")
-    squeeze = float(rng.choice([1, 1, 1, 1, 0.85, 0.7, 0.55, 1.15]))
-    pen = Pen(font, _HEIGHT, squeeze, rng.uniform(-0.08, 0.08), boldness=rng.choice([0, 0, 1]))
-    text = "".join(map(str, rng.integers(10, size=rng.choice([1, 1, 1, 2, 2]))))
+    text = str(rng.integers(1, rng.choice([10, 10, 50, 100, 500])))
     canvas.text(text, _LEFT + pen.width(text) / 2, _MIDDLE, pen, _INK)
-    digits, end = list(canvas.symbols), _LEFT + pen.width(text)
-    if op := str(rng.choice(SEQUELS[:-1], p=(0.27, 0.19, 0.18, 0.14, 0.22))):
+    end = _LEFT + pen.width(text)
+    canvas.end_label(op := str(rng.choice(OPERATORS, p=(0.24, 0.2, 0.19, 0.15, 0.22))))
+    if op:
         space = rng.uniform(-0.06, 0.1) if rng.random() < 0.75 else rng.uniform(0.1, 0.45)
         end = _operator(canvas, rng, op, pen, end + space * _HEIGHT)
     _lines(canvas, rng, end, bool(op))
-    if rng.random() < 0.3:  # The top of the cell's own digit, or of the player's.
-        x, y = _LEFT + rng.uniform(20, 70), _MIDDLE + rng.uniform(36, 54)
-        canvas.text(str(rng.integers(1, 10)), x, y, Pen(font, 2 * _HEIGHT), _INK)
-    for (grey, zoom), digit in product([_degraded(canvas.pixels, rng) for _ in range(2)], digits):
-        x, y = zoom * rng.normal((digit.x, digit.y), 0.05 * _HEIGHT) - 0.5
-        seen = window(grey, x, y, zoom * _HEIGHT * np.exp(rng.normal(0, 0.08)))
-        yield seen, SEQUELS.index(op if digit is digits[-1] else DIGIT)
+    return Scene(canvas.pixels, symbols=canvas.symbols)
+
+
+def draw_cage_labels(rng: np.random.Generator, fonts: FontUse) -> Scene:
+    font = random_font(rng, fonts, "pixel" if rng.random() < 0.04 else "print")
+    squeeze = float(rng.choice([1, 1, 1, 1, 0.85, 0.7, 0.55, 1.15]))
+    pen = Pen(font, _HEIGHT, squeeze, rng.uniform(-0.08, 0.08), boldness=rng.choice([0, 0, 1]))
+    (tall, wide, _), symbols = _SHAPE, []
+    sheet = np.zeros((_ROWS * tall, _COLUMNS * wide, 3), np.uint8)
+    for y, x in product(range(0, _ROWS * tall, tall), range(0, _COLUMNS * wide, wide)):
+        label = _label(rng, pen)
+        sheet[y : y + tall, x : x + wide] = label.image
+        symbols += label.moved(sheet, 1, x, y).symbols
+    paper = random_colour(rng, 0.8, 1) if rng.random() < 0.75 else random_colour(rng)
+    shades = np.linspace(contrasting(rng, paper, 90), paper, 256).astype(np.uint8)
+    return Scene(shades[sheet[..., 0]], symbols=symbols)
