@@ -32,7 +32,7 @@ NEVER_IMPORTED = {
     "PIL.TiffImagePlugin",  # Books of pages are for the command line, as are the next three.
     "gridlens.files.booklets.writing",
     "gridlens.pipeline.debugging",
-    "gridlens.vision.reader.tesseract",
+    "gridlens.vision.clues.tesseract",
     "gridlens.web.server",
 }
 """Modules that are imported inside a function, on a branch that the page never takes."""

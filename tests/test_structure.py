@@ -17,9 +17,9 @@ from gridlens.solve import Kakuro, Sudoku, solve
 from gridlens.solve.numbers.partitions import partitions
 from gridlens.vision.mesh import Mesh
 from gridlens.vision.pyramid import Pyramid
+from gridlens.vision.reader import tints
 from gridlens.vision.reader.cells import read_cells
-from gridlens.vision.structure import tints
-from gridlens.vision.structure.survey import survey
+from gridlens.vision.reader.structure import structure_of
 from training.camera import photograph
 from training.structured import CELL, Look, draw_puzzle, printed_alone
 from training.structured_puzzles import random_puzzle
@@ -43,7 +43,7 @@ def picture(puzzle, **look):
 def surveyed(puzzle, look):
     page, nodes = draw_puzzle(puzzle, look)
     around = Mesh(nodes).part(-1, -1, puzzle.height + 1, puzzle.width + 1)
-    return survey(read_cells(Pyramid(page), around), Mesh(nodes).straighten(page, tints.CELL))
+    return structure_of(read_cells(Pyramid(page), around), Mesh(nodes).straighten(page, tints.CELL))
 
 
 def assert_read(image, puzzle):

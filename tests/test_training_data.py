@@ -10,7 +10,7 @@ from pictures import plain_scene, sample_puzzle
 
 from gridlens.solve import solve
 from gridlens.vision.detection.channels import CENTRE, OFFSET, STRIDE, Family
-from gridlens.vision.reader import channels
+from gridlens.vision.reader import digit_channels as channels
 from training.apps import browser_page
 from training.cell_labels import turned
 from training.digit_patches import SYMBOL, patches

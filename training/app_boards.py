@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gridlens.solve.puzzle import Board, Cell, Puzzle
-from gridlens.vision.reader.cell_channels import Number, Shape
+from gridlens.vision.reader.cell_channels import Content, Shape
 from training.canvas import Colour
 from training.cell_labels import UNKNOWN, CellLabels
 from training.styles import contrasting, has_ringed_clues, mix, opposite, pick, random_colour
@@ -266,7 +266,7 @@ class BoardMarkup:
             mark if classes["entry"] else str(number) * (number > 0) or self.crossed * (mark == "x")
         )
         if classes["entry"] or number > 0:
-            self.labels.number(at, Number.PRINTED, inside)
+            self.labels.number(at, Content.PRINTED, inside)
         elif mark == "x":
             self.labels["shape"][at] = _SHAPES.get(self.crossed, Shape.CROSS)
         if number > 0 and has_ringed_clues(self.puzzle) and self.crossed in "·•":
@@ -276,11 +276,11 @@ class BoardMarkup:
             palette = self.puzzle.marking.palette
             colour = palette[ord(mark) - ord("a")] if palette else ""
             inside += f'<div class="fill" style="background:{colour}"></div>'
-            self.labels["number"][at], self.labels["value"][at] = Number.NONE, UNKNOWN
+            self.labels["number"][at], self.labels["value"][at] = Content.NONE, UNKNOWN
         if not inside and not number and self._sometimes(self.notes):
             notes = [str(n) * self._sometimes(0.4) for n in range(1, 10)]
             inside = f'<div class="notes"><span>{"</span><span>".join(notes)}</span></div>'
-            self.labels["number"][at] = Number.NOTES if any(notes) else Number.NONE
+            self.labels["number"][at] = Content.NOTES if any(notes) else Content.NONE
         self.labels["block"][at] = number < 0 and self.puzzle.kind == "kakuro"
         extra, walls = self._structure(at)
         names = " ".join(name for name, has in classes.items() if has)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gridlens.vision.reader.channels import OPERATORS
+from gridlens.vision.reader.digit_channels import OPERATORS
 from training.canvas import Canvas, Pen
 from training.fonts import FontUse, has_glyph, random_font
 from training.labels import Scene

@@ -8,7 +8,7 @@ from math import isqrt
 import numpy as np
 
 from gridlens.solve.puzzle import Board, Cell, Puzzle
-from gridlens.vision.reader.cell_channels import Number
+from gridlens.vision.reader.cell_channels import Content
 from training import boards
 from training.canvas import Canvas
 from training.cell_labels import UNKNOWN, CellLabels
@@ -95,7 +95,7 @@ def _cancel_clues(
     """Players strike off the clues that are done."""
     hand = Hand.random(rng, style.cell) if style.medium == "print" else None
     look = pick(rng, dict.fromkeys(("strike", "slash", "cross", "tick", "ring"), 1))
-    for row, column in np.argwhere(labels["number"] == Number.PRINTED).tolist():
+    for row, column in np.argwhere(labels["number"] == Content.PRINTED).tolist():
         if rng.random() < 0.5:
             centre, reach = np.array(grid.centre(row, column)), np.full(2, 0.6 * style.pen.height)
             cancel(canvas, look, centre, reach, hand, style.ink)

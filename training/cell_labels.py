@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gridlens.vision.reader.cell_channels import Number, Sign
+from gridlens.vision.reader.cell_channels import Content, Sign
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -56,7 +56,7 @@ class CellLabels:
     def __getitem__(self, name: str) -> Array:
         return np.asarray(self.cells[name])
 
-    def number(self, cell: Cell, kind: Number, text: str) -> None:
+    def number(self, cell: Cell, kind: Content, text: str) -> None:
         self["number"][cell] = kind
         self["value"][cell] = int(text) if len(text) == 1 and text.isdigit() else 0
 

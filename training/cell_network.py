@@ -82,7 +82,7 @@ def _losses(answers: Tensor, *fields: Tensor) -> dict[str, Tensor]:
         answers[:, channels.GAP], truth["gap"], reduction="none", beta=0.05
     )
     losses = {
-        "number": 1.5 * _class_loss(answers[:, channels.NUMBER], truth["number"]),
+        "number": 1.5 * _class_loss(answers[:, channels.CONTENT], truth["number"]),
         "value": 1.2 * _class_loss(answers[:, channels.VALUE], truth["value"]),
         "shape": 1.5 * _class_loss(answers[:, channels.SHAPE], truth["shape"]),
         "signs": 4 * _class_loss(signs, truth["signs"]),

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridlens.vision.detection.channels import Family
 from gridlens.vision.mesh import Mesh
-from gridlens.vision.reader.cell_channels import CELL, Number
+from gridlens.vision.reader.cell_channels import CELL, Content
 from training import covers, damage
 from training.accidents import with_popup
 from training.cell_labels import BY_SIDE, LABELLED, UNKNOWN, turned
@@ -138,7 +138,7 @@ def labelled_patch(rng: np.random.Generator, scene: Scene) -> tuple[Array, Array
     # Writing that nobody could see would teach the network to find it in grain.
     contrast = np.ptp(_by_cell(picture)[:, :, _MIDDLE, _MIDDLE], axis=(2, 3)).max(2)
     for name in ("number", "value"):
-        cells[name][(contrast < _FAINTEST) & (cells["number"] != Number.NONE)] = UNKNOWN
+        cells[name][(contrast < _FAINTEST) & (cells["number"] != Content.NONE)] = UNKNOWN
     how = cv2.INTER_AREA if pitch > CELL else cv2.INTER_CUBIC
     return cv2.resize(picture, (SIDE * CELL,) * 2, interpolation=how), cells
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gridlens.vision.reader import channels
+from gridlens.vision.reader import digit_channels as channels
 from training.digit_patches import IGNORED, OPERATOR, PATCH, SYMBOL, TURN, patches
 from training.loop import Batch, Settings, Task, drawn_as_it_goes
 from training.network import layer

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from gridlens.vision.reader import channels
+from gridlens.vision.reader import digit_channels as channels
 from training import damage, surroundings
 from training.cage_labels import draw_cage_labels
 from training.canvas import Canvas, Symbol

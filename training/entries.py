@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridlens.solve.puzzle import Board, Puzzle
-from gridlens.vision.reader.cell_channels import Number, Shape
+from gridlens.vision.reader.cell_channels import Content, Shape
 from training.canvas import Canvas, Pen
 from training.cell_labels import UNKNOWN, CellLabels
 from training.clues import cancel, fitted
@@ -153,13 +153,13 @@ def draw_entries(
             if player.tile:
                 canvas.box(grid.cell(*cell, style.major_width), player.tile)
             player.entry(text := str(int(mark, 36)), x, y)
-            labels.number(cell, Number.WRITTEN if player.hand else Number.PRINTED, text)
+            labels.number(cell, Content.WRITTEN if player.hand else Content.PRINTED, text)
         elif rng.random() < struck:
             player.struck_out(x, y)
             labels["shape"][cell] = Shape.ICON
         elif rng.random() < notes:
             player.notes(x, y)
-            labels["number"][cell] = Number.NOTES
+            labels["number"][cell] = Content.NOTES
 
 
 def draw_selection(

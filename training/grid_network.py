@@ -24,7 +24,7 @@ from training.loop import Batch, Settings, Task, stacked
 from training.network import layer
 from training.renderer import scene_pool
 
-_BATCH, _FRESH, _REPLAYED = 12, 4, 1500
+_BATCH, _FRESH, _REPLAYED = 14, 5, 1500
 """Of each batch, some patches are new. The rest are among the last so many, in other colours."""
 _WIDTHS = (32, 48, 64, 80)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -16,6 +17,9 @@ from training.fonts import FontUse, random_font
 from training.labels import Grid, Scene, foreign_area
 from training.scenes import draw_scene
 from training.styles import Medium, Style, contrasting, mix, opposite, pick, random_style
+
+if TYPE_CHECKING:
+    from gridlens.shared.evidence import Array
 
 _Draw = Callable[[Canvas, Grid, Style, np.random.Generator], None]
 _LETTERS = list("ABCDEFGHIJKLMNOPRSTUVWY")
@@ -76,23 +80,42 @@ def _figures(canvas: Canvas, grid: Grid, style: Style, rng: np.random.Generator)
             surroundings.draw_figure(canvas, *grid.centre(*cell), style.cell * 0.7, style, rng)
 
 
+def _block_letter(rng: np.random.Generator, rows: int) -> Array:
+    """Stems, bars and perhaps a diagonal, with a blank column after them."""
+    letter = np.zeros((rows, rng.integers(4, 7)), bool)
+    letter[:, 0], letter[:, -2] = True, rng.random() < 0.6
+    for row in (0, rows // 2, -1):
+        letter[row, :-1] |= rng.random() < 0.5
+    if rng.random() < 0.3:
+        letter[range(rows), np.linspace(0, letter.shape[1] - 2, rows).round().astype(int)] = True
+    letter[[0, 0, -1, -1], [0, -2, 0, -2]] &= rng.random() < 0.6
+    return letter
+
+
 def _logo(rng: np.random.Generator, fonts: FontUse, cell: float) -> Scene:
     """A word spelt in the filled cells of a strip, often with its clues as a nonogram has them."""
-    rows, letters = int(rng.integers(5, 9)), int(rng.integers(5, 10))
-    columns, text = letters * (rows - 1), "".join(rng.choice(_LETTERS, letters))
-    word, pen = (
-        Canvas(np.zeros((4 * rows, 4 * columns, 3), np.uint8)),
-        Pen(random_font(rng, fonts), 4 * rows - 2, boldness=1),
-    )
-    word.text(text, 2 * columns, 2 * rows, fitted(pen, text, 4 * columns, False), (255,) * 3)
-    marks = tuple(map("".join, np.where(word.pixels[2::4, 2::4, 0] > 70, "#", "?")))
+    rows, letters = int(rng.choice([5, 5, 5, 6, 7])), int(rng.integers(5, 12))
+    if rng.random() < 0.7:
+        cells = np.hstack([_block_letter(rng, rows) for _ in range(letters)])[:, :-1]
+    else:
+        columns, text = letters * (rows - 1), "".join(rng.choice(_LETTERS, letters))
+        word = Canvas(np.zeros((4 * rows, 4 * columns, 3), np.uint8))
+        pen = fitted(
+            Pen(random_font(rng, fonts), 4 * rows - 2, boldness=1), text, 4 * columns, False
+        )
+        word.text(text, 2 * columns, 2 * rows, pen, (255, 255, 255))
+        cells = word.pixels[2::4, 2::4, 0] > 70
+    marks = tuple(map("".join, np.where(cells, "#", "?")))
     clues = [
         [[len(run) for run in "".join(line).split("?") if run] for line in side]
         for side in (marks, zip(*marks, strict=True))
     ]
-    puzzle = Nonogram(clues[0], clues[1]) if rng.random() < 0.7 else Nonogram.blank(rows, columns)
+    puzzle = Nonogram(clues[0], clues[1]) if rng.random() < 0.7 else Nonogram.blank(*cells.shape)
     style = replace(
-        random_style(rng, puzzle, "print", cell, fonts), medium="app", fill_inset=-1, zero=False
+        random_style(rng, puzzle, "print", cell, fonts),
+        medium="app",
+        fill_inset=rng.choice([-1, 1]),
+        zero=False,
     )
     scene = draw_scene(rng, puzzle, marks, style=style, margin=1.5)
     return replace(scene, areas=[foreign_area(scene.areas[0].grid)])
@@ -154,7 +177,7 @@ _LOOKS: dict[str, tuple[_Draw, bool, tuple[int, int] | None, float]] = {
 def draw_lookalike(
     rng: np.random.Generator, fonts: FontUse, name: str = "", cell: float = 26
 ) -> Scene:
-    name = name or pick(rng, {name: look[-1] for name, look in _LOOKS.items()} | {"logo": 4})
+    name = name or pick(rng, {name: look[-1] for name, look in _LOOKS.items()} | {"logo": 5})
     if name == "logo":
         return _logo(rng, fonts, cell)
     draw, has_cells, size, _ = _LOOKS[name]

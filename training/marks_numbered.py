@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridlens.solve.puzzle import Board
-from gridlens.vision.reader.cell_channels import Number, Shape
+from gridlens.vision.reader.cell_channels import Content, Shape
 from training.canvas import Canvas, Colour
 from training.cell_labels import UNKNOWN, CellLabels
 from training.clues import fitted
@@ -37,7 +37,7 @@ def draw_numbered(
     for cell in grid.cells():
         mark, ink, text = marks[cell[0]][cell[1]], style.ink, str(numbers[cell[0]][cell[1]])
         shapes[cell] = {"#": shaded, "x": Shape.DOT}.get(mark, Shape.ICON * (rng.random() < tags))
-        labels.number(cell, Number.PRINTED, text)
+        labels.number(cell, Content.PRINTED, text)
         if mark == "#" and shaded == Shape.PLAIN:
             canvas.box(grid.cell(*cell, style.line_width / 2), fill)
             ink = on_fill

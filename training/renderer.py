@@ -27,10 +27,10 @@ from training.terminals import draw_terminal
 SOURCES = {
     "print": 32,
     "painted app": 22,
-    "browser": 23,
+    "browser": 27,
     "terminal": 5,
     "lookalike": 14,
-    "page": 14,
+    "page": 17,
 }
 """How often each is drawn."""
 
@@ -54,6 +54,9 @@ def painted(
 
 def _page(rng: np.random.Generator, fonts: FontUse) -> Scene:
     first, count = painted(rng, "print", fonts), int(rng.choice([2, 2, 4]))
+    if rng.random() < 0.15:
+        logo = draw_lookalike(rng, fonts, "logo").resized(rng.uniform(0.35, 1))
+        return draw_page(rng, [logo, first], 1, fonts, int(rng.integers(6, 30)))
     others = [
         draw_lookalike(rng, fonts) if rng.random() < 0.2 else painted(rng, "print", fonts)
         for _ in range(count - 1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridlens.solve.puzzle import Board, Puzzle
 from gridlens.vision.detection.channels import Family
-from gridlens.vision.reader.cell_channels import Number, Shape
+from gridlens.vision.reader.cell_channels import Content, Shape
 from training.canvas import Box, Canvas, Colour, Pen
 from training.cell_labels import UNKNOWN, CellLabels
 from training.fonts import FontUse, random_font
@@ -132,7 +132,7 @@ def _fill(
             text = str(numbers[row][column])
         screen.write(text, *grid.centre(row, column), ink)
         if text.isdigit():
-            labels.number((row, column), Number.PRINTED, text)
+            labels.number((row, column), Content.PRINTED, text)
         else:
             labels["shape"][row, column] = _SHAPES.get(text[0], Shape.ICON)
     return labels

@@ -1,1 +1,4 @@
-"""Pixels in; geometry, scored clue readings and the player's marks out. Knows no solver."""
+"""Pixels in; geometry, scored readings and the player's marks out. It knows no kind of puzzle.
+
+Each folder uses only those before it: `detection`, `reader`, `marks`, `clues`, `audit`.
+"""

@@ -35,3 +35,12 @@ def infer_in_strips(model: Path, planes: Array, stride: int, context: int) -> Ar
         strip = infer(model, planes[None, :, start : top + rows + context])[0]
         strips.append(strip[:, (top - start) // stride :][:, : rows // stride])
     return np.concatenate(strips, axis=1)
+
+
+def probability(log_odds: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
+def costs_of(logits: Array) -> Array:
+    """The negative log probability of each class along the last axis."""
+    return np.asarray(np.logaddexp.reduce(logits, -1, keepdims=True) - logits)

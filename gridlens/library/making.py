@@ -64,8 +64,8 @@ def make(
     `size` is the longer side, or the width and the height. `threshold` is a grey level from 0 to
     255, below which a cell is filled.
     """
+    from gridlens.drawing.tracing import trace
     from gridlens.files.loading import load_picture
-    from gridlens.vision.tracing import trace
 
     width, height = _sides(size)
     if max(width, height) > MAX_SIDE or min(width, height) < 1:

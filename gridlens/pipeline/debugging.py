@@ -11,13 +11,14 @@ import numpy as np
 
 from gridlens.pipeline.result import PuzzleResult
 from gridlens.shared.errors import OutputError
-from gridlens.vision.clues.glance import MARGIN, upright
 from gridlens.vision.clues.hypotheses import likely_layouts
+from gridlens.vision.clues.orientation import MARGIN, upright
 from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.detection.channels import AREA, CENTRE, LANE, STRIDE
-from gridlens.vision.detection.maps import Maps, probability
+from gridlens.vision.detection.maps import Maps
 from gridlens.vision.detection.search import FIRST_PIXELS
-from gridlens.vision.reader.channels import SYMBOLS
+from gridlens.vision.inference import probability
+from gridlens.vision.reader.digit_channels import SYMBOLS
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array

@@ -167,7 +167,7 @@ def _pooled(frames: Sequence[Evidence]) -> Evidence:
         latest,
         candidates=_pooled_part(frames, _CANDIDATES),
         givens=_pooled_part(frames, _GIVENS) or None,
-        second_ink=frozenset().union(*(frame.second_ink - _unseen(frame) for frame in frames)),
+        roles=min(frames, key=lambda frame: len(_unseen(frame))).roles,
         structure=latest.structure and replace(latest.structure, **small_print),
         hidden={where: flaw for where, flaw in latest.hidden.items() if where in unseen},
         suspicions=tuple(

@@ -99,6 +99,6 @@ def _new_grids(pyramid: Pyramid, seen: list[Seen]) -> Iterator[Grid]:
 def _engine(name: str) -> Renamer | None:
     if name == "model":
         return None
-    from gridlens.vision.reader.tesseract import tesseract_renamer
+    from gridlens.vision.clues.tesseract import tesseract_renamer
 
     return tesseract_renamer()

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def with_marks(image: Array, result: PuzzleResult) -> PuzzleResult:
+    seen, result = result.seen, replace(result, seen=None)
     if not result.placement:
         return result
     if result.puzzle.players_write_digits:
@@ -28,6 +29,7 @@ def with_marks(image: Array, result: PuzzleResult) -> PuzzleResult:
         numbered_cells=marking.numbered,
         palette=marking.palette,
         solution=result.solution,
+        seen=seen,
     )
     return _without_covered(replace(result, marks=marks, unread=unread))
 

@@ -36,7 +36,8 @@ def read_grid(sheet: Sheet, kinds: Sequence[type[Puzzle]], options: Options) -> 
 
     def judged(choices: list[Choice], upright: Sheet) -> PuzzleResult:
         choices = [_audited(choices[0], upright), *choices[1:]]
-        return verdict(choices, sheet.budget.part(seconds=options.timeout))
+        result = verdict(choices, sheet.budget.part(seconds=options.timeout))
+        return replace(result, seen=upright.known_cells)
 
     for hypothesis in hypotheses(sheet, layouts):
         first = likeliest[0] if likeliest else None

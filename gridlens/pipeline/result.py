@@ -12,6 +12,7 @@ from gridlens.solve.puzzle import Board, Cell, Clue, Puzzle
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Evidence, Flaw, Placement, Point
     from gridlens.solve.choice import Choice
+    from gridlens.vision.reader.cells import Cells
 
 Status = Literal["solved", "multiple", "unsolvable", "unsure", "timeout"]
 
@@ -72,6 +73,8 @@ class PuzzleResult:
     """Cells that hold something which could not be read as a mark."""
     given: frozenset[Cell] = field(default=frozenset(), kw_only=True, repr=False, compare=False)
     """Cells whose mark, or lack of one, is the user's word and not what was read."""
+    seen: Cells | None = field(default=None, kw_only=True, repr=False, compare=False)
+    """What the cell network saw, kept until the marks have been read from it."""
     from_picture: bool = field(default=False, kw_only=True, repr=False, compare=False)
     """Set for a stored reading of a picture, whose `choice` may be gone."""
     flaws: tuple[Flaw, ...] = field(default=(), repr=False, compare=False)

@@ -40,6 +40,11 @@ UNCERTAIN_EDGE = Flaw(
 BY_LUCK = Flaw("solvable-by-luck", "so small and doubtful a puzzle may fit by luck", _RETAKE)
 RIVAL_READING = Flaw("rival-reading", "more than one reading has a solution", _COMPARE)
 RIVAL_KIND = Flaw("rival-kind", "these clues fit more than one kind of puzzle", "Say which it is.")
+RIVAL_ROLES = Flaw(
+    "clue-or-entry",
+    "it is not clear which numbers are clues and which are the player's",
+    "If the clues are as shown, accept the reading. If not, correct them.",
+)
 OVERRULED = Flaw("overruled-clue", "a solution needs a change to a plainly printed clue", _COMPARE)
 LOST_CLUE = Flaw(
     "lost-clue",
@@ -70,16 +75,18 @@ NEEDS_ANOTHER_CHANGE = Flaw(
 )
 
 
-def objections(choice: Choice, other_kinds: Sequence[Choice] = ()) -> list[Flaw]:
-    """The rules that speak against the best solvable reading."""
-    reading = choice.reading
+def objections(choice: Choice, others: Sequence[Choice] = ()) -> list[Flaw]:
+    """The rules that speak against the best solvable reading, beside other interpretations."""
+    reading, kind = choice.reading, choice.puzzle.kind
+    rivals = [other for other in others if _rivals(other, choice)]
     fired = {
         TOO_MANY_READINGS: choice.ending != "complete",
         UNCERTAIN_EDGE: may_be_a_part(choice),
         BY_LUCK: reading.is_solvable_by_luck(choice.cost),
         RIVAL_READING: _has_rival(choice),
         OVERRULED: not reading.may_overrule(len(_overruled(choice))),
-        RIVAL_KIND: any(_rivals(other, choice) for other in other_kinds),
+        RIVAL_KIND: any(other.puzzle.kind != kind for other in rivals),
+        RIVAL_ROLES: any(other.puzzle.kind == kind for other in rivals),
     }
     return [flaw for flaw, fires in fired.items() if fires]
 
@@ -113,11 +120,13 @@ def may_be_a_part(choice: Choice) -> bool:
 
 
 def _rivals(other: Choice, choice: Choice) -> bool:
-    """Fewer of the same clues are no rival if they leave the puzzle open."""
+    """Other roles for the same digits are no rival if they give the same answer, or several."""
     if not other.best or other.cost > choice.cost + RIVAL_MARGIN:
         return False
-    same_kind = other.puzzle.kind == choice.puzzle.kind
-    return not (same_kind and len(other.best.solutions) > len(choice.solvable[0].solutions))
+    ours, theirs = choice.solvable[0].solutions, other.best.solutions
+    if other.puzzle.kind != choice.puzzle.kind:
+        return True
+    return len(theirs) <= len(ours) and theirs != ours
 
 
 def _has_rival(choice: Choice) -> bool:

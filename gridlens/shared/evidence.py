@@ -89,6 +89,13 @@ class Candidate(NamedTuple):
     clue: Any
 
 
+class Roles(NamedTuple):
+    """One way to part an app's digits into clues and entries."""
+
+    cost: float
+    entered: frozenset[str]
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """What was seen in and around one play area, before any kind has had its say."""
@@ -100,8 +107,8 @@ class Evidence:
     palette: tuple[str, ...] = ()
     givens: Mapping[str, tuple[Candidate, ...]] | None = None
     """The candidates if the player writes digits too, which then must be told from print."""
-    second_ink: frozenset[str] = frozenset()
-    """Cells whose typeset digits differ from the rest in ink or ground, as an app's entries do."""
+    roles: tuple[Roles, ...] = ()
+    """Where typeset digits differ in look, each way to part them, the likeliest first."""
     entries: Mapping[str, tuple[Candidate, ...]] = field(default_factory=dict)
     """The number in each cell, whoever put it there: 0 for none, or `ILLEGIBLE`."""
     open_ended: bool = False

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from gridlens.shared.evidence import Candidate, Evidence, Flaw
+from gridlens.shared.evidence import Candidate, Evidence, Flaw, Roles
 from gridlens.shared.parts import Parts
 from gridlens.shared.structure import Edge
-from gridlens.solve.interpretation import RIVAL_MARGIN, Candidates, Interpretation
+from gridlens.solve.interpretation import Candidates, Interpretation
 from gridlens.solve.numbers.puzzle import NumberPuzzle
 from gridlens.solve.numbers.targets import Part
 from gridlens.solve.puzzle import Board, Clue
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from gridlens.solve.choice import Trials
 
 NOTHING = (Candidate(0, 0),)
-_TWO_INKS_COST = RIVAL_MARGIN + 0.5
-"""For taking digits in a second colour as clues, though apps give that to the player's."""
 _LEGIBLE_LEAD = 4.0
 
 UNREAD_LABEL = Flaw("unread-clue", "a small number could not be read", "Give it yourself.")
@@ -83,11 +81,11 @@ class NumberReading(Interpretation):
             if cost > trials.worth_trying:
                 return
             moved = [w for w, its in differences.items() if its[0].clue != self.puzzle.clue(w)]
-            dearer = {
+            shifted = {
                 where: [Candidate(c.cost + cost / len(moved), c.clue) for c in differences[where]]
                 for where in moved
             }
-            trials.in_order_of_cost({**self.candidates, **differences, **dearer})
+            trials.in_order_of_cost({**self.candidates, **differences, **shifted})
 
     def solutions_without(self, unknown: frozenset[str], budget: Budget) -> Iterator[Board]:
         """None, since what hides a cell may hide a wall, a sum or a sign with it."""
@@ -115,9 +113,8 @@ def _absent(layouts: Iterable[BoardReading]) -> Candidates:
 def given_numbers(evidence: Evidence) -> Iterator[tuple[float, Candidates]]:
     """Each way to tell the printed numbers from the player's, with its cost."""
     printed = evidence.givens or evidence.candidates
-    yield 0.0, {**printed, **dict.fromkeys(evidence.second_ink, NOTHING)}
-    if evidence.second_ink:
-        yield _TWO_INKS_COST, printed
+    for cost, entered in evidence.roles or [Roles(0, frozenset())]:
+        yield cost, {**printed, **dict.fromkeys(entered, NOTHING)}
 
 
 def with_given_numbers(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridlens.shared.evidence import COVERED, CUT_OFF, Flaw
-from gridlens.vision.audit.sides import SIDES, Bands, beyond, in_frame, lines_at, outline
+from gridlens.vision.audit.sides import SIDES, ClueSides, beyond, in_frame, lines_at, outline
 from gridlens.vision.mesh import Mesh, sample
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def _profiles(image: Array, edge: Mesh, lines: Array, start: Array, end: Array) 
     return np.asarray(profile - np.median(profile, axis=1, keepdims=True)).reshape(len(lines), -1)
 
 
-def cut_edges(image: Array, mesh: Mesh, bands: Bands) -> list[Flaw]:
+def cut_edges(image: Array, mesh: Mesh, bands: ClueSides) -> list[Flaw]:
     """The sides at which the grid's lines run on into the frame."""
     flaws = []
     for side in sorted({0, 1, 2, 3} - bands.keys()):
@@ -66,7 +66,7 @@ def cut_edges(image: Array, mesh: Mesh, bands: Bands) -> list[Flaw]:
     return flaws
 
 
-def tight_edges(image: Array, mesh: Mesh, bands: Bands) -> list[Flaw]:
+def tight_edges(image: Array, mesh: Mesh, bands: ClueSides) -> list[Flaw]:
     """The sides where the frame leaves no room to see that nothing more is there."""
     edges = [beyond(mesh, side, 0, 1) for side in range(4)]
     tight = [np.median(_room(image, edge)) <= _BORDER for edge in edges]

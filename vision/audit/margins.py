@@ -1,4 +1,4 @@
-"""Ink that a puzzle's clues leave over: numbers on further sides, and drawings on a bare board."""
+"""Numbers on further sides of a grid, which its clues leave over."""
 
 from __future__ import annotations
 
@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridlens.shared.evidence import OTHER_INK, Evidence, Flaw
-from gridlens.vision.audit.sides import SIDES, Bands, beyond, lines_at, outline
-from gridlens.vision.clues.sheet import GLANCE
-from gridlens.vision.marks.shapes import cut_cells, shape_chances
+from gridlens.vision.audit.sides import SIDES, ClueSides, beyond, lines_at, outline
+from gridlens.vision.clues.sheet import COARSE_CELL
 from gridlens.vision.mesh import Mesh
-from gridlens.vision.reader.cell_channels import Shape
-from gridlens.vision.reader.network import cast_votes, gather
+from gridlens.vision.reader.digits import cast_votes, gather
 from gridlens.vision.reader.symbols import PLAINLY_PRESENT
 
 if TYPE_CHECKING:
@@ -25,12 +23,10 @@ _FEWEST_NUMBERS, _MOST_LINES = 0.3, 20
 _REPEATED = 0.8
 """The share of the numbers that agree with the clues where those are printed on both sides."""
 _OFF_CENTRE = 0.25
-_FEWEST_DRAWINGS = 3
-_SURELY_A_MARK = 0.9
 _COUNTS = {1: "one side", 2: "two sides", 3: "three sides", 4: "four sides"}
 
 
-def numbers_beside(image: Array, mesh: Mesh, bands: Bands, evidence: Evidence) -> list[Flaw]:
+def numbers_beside(image: Array, mesh: Mesh, bands: ClueSides, evidence: Evidence) -> list[Flaw]:
     """Numbers in line with the rows or columns, which are neither clues nor a ruler's."""
     if max(mesh.rows, mesh.columns) > _MOST_LINES:
         return []
@@ -49,27 +45,14 @@ def numbers_beside(image: Array, mesh: Mesh, bands: Bands, evidence: Evidence) -
     return [Flaw(OTHER_INK, f"numbers stand {where} of the grid", advice, ring)]
 
 
-def drawings_on_board(image: Array, mesh: Mesh) -> list[Flaw]:
-    """Things in the cells that are none of a player's marks, such as trees or tracks."""
-    if max(mesh.rows, mesh.columns) > _MOST_LINES:
-        return []
-    cells = cut_cells(image, mesh)
-    chances = shape_chances(cells.reshape(-1, *cells.shape[2:])).reshape(*cells.shape[:2], -1)
-    drawn = np.argwhere(np.delete(chances, Shape.ICON, 2).max(2) < _SURELY_A_MARK)
-    if len(drawn) < _FEWEST_DRAWINGS:
-        return []
-    ring = outline(mesh, *drawn[0], *drawn[0] + 1)
-    return [Flaw(OTHER_INK, "there are drawings in the grid", _ANOTHER_KIND, ring)]
-
-
 def _digits_at(image: Array, mesh: Mesh, side: int) -> dict[str, int]:
     """The digit nearest to a side in each line that has one, in the order of the lines."""
     strip = beyond(mesh, side, 0, 2)
-    picture = strip.turned(-side).straighten(image, GLANCE)
-    height, width = (length / GLANCE for length in picture.shape[:2])
+    picture = strip.turned(-side).straighten(image, COARSE_CELL)
+    height, width = (length / COARSE_CELL for length in picture.shape[:2])
     targets = lines_at(mesh, side)
     found: dict[int, tuple[float, int]] = {}
-    for symbol in gather([cast_votes(picture, GLANCE, 0, 0, faintest=0)]):
+    for symbol in gather([cast_votes(picture, COARSE_CELL, 0, 0, faintest=0)]):
         x, y = symbol.number_x, symbol.y
         away, along = ((y, x), (width - x, y), (height - y, width - x), (x, height - y))[side]
         centred = 0 <= along < len(targets) and abs(along % 1 - 0.5) < _OFF_CENTRE

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from gridlens.shared.evidence import Layout
-from gridlens.vision.clues.glance import upright
+from gridlens.vision.clues.orientation import upright
 from gridlens.vision.clues.sheet import Sheet
 
 _BEYOND_DOUBT = 8.0
@@ -19,7 +19,7 @@ def is_mirrored(sheet: Sheet, layout: Layout) -> bool:
 
 
 def _legibility(sheet: Sheet, layout: Layout) -> float:
-    """About how many digits a glance reads beyond doubt."""
+    """About how many digits a coarse pass reads beyond doubt."""
     _, symbols = next(upright(sheet, layout), (sheet, []))
     leads = (min(sorted(s.costs)[1], s.present, _BEYOND_DOUBT) for s in symbols)
     return sum(leads) / _BEYOND_DOUBT

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-from gridlens.shared.evidence import COVERED, CUT_OFF, FOLD, UNREAD, Flaw
-from gridlens.vision.audit.covers import named_cells
+from gridlens.shared.evidence import COVERED, CUT_OFF, FOLD, OTHER_INK, UNREAD, Flaw
 from gridlens.vision.audit.sides import SIDES, beyond, lines_at, outline
 from gridlens.vision.reader import cell_channels as channels
+from gridlens.vision.reader.cell_channels import Content, Shape
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -19,6 +20,11 @@ if TYPE_CHECKING:
 
 LIKELY, _POSSIBLE, _CONCEIVABLE = 0.6, 0.2, 0.05
 """Probabilities. What is only possible counts against all but a clean answer."""
+_FEWEST_DRAWINGS = 3
+_FEW_BLOTS, _BLOTS_PER_CLUE = 3, 0.4
+"""More inked cells than this are the player's work."""
+UNCOVER = "Take the picture again without it, or give what is there yourself."
+_GIVE = "Give the clue that is printed there, if there is one."
 _SEAM = "two-grids"
 _FLATTEN = "Flatten the page and take the picture again. If nothing is hidden, accept the reading."
 _SCROLL = "Scroll or move back until the whole puzzle shows. If it does, accept the reading."
@@ -41,12 +47,30 @@ def _grown(cells: Array, rows: int, columns: int) -> Array:
 
 
 def hidden_cells(mesh: Mesh, seen: Cells) -> dict[str, Flaw]:
-    return named_cells(mesh, covered_cells(seen), COVERED, "something covers")
+    return _named(mesh, covered_cells(seen), COVERED, "something covers", UNCOVER)
 
 
-def doubtful_cells(mesh: Mesh, seen: Cells) -> list[Flaw]:
-    cells = (seen.chances(channels.COVERED) > _POSSIBLE) & ~covered_cells(seen)
-    return list(named_cells(mesh, cells, UNREAD, "something may hide").values())
+def unread_cells(mesh: Mesh, seen: Cells, read: Container[str]) -> list[Flaw]:
+    """Those that may be covered, and those not among the `read` ones that hold print or a blot."""
+    places = np.ndindex(mesh.shape)
+    unread = np.reshape([f"r{r + 1}c{c + 1}" not in read for r, c in places], mesh.shape)
+    blots = unread & (seen.shapes[..., [Shape.SHADING, Shape.ICON]].sum(2) > LIKELY)
+    blots &= blots.sum() <= max(_FEW_BLOTS, _BLOTS_PER_CLUE * (~unread).sum())
+    printed = unread & (np.exp(-seen.contents[..., Content.PRINTED]) > _POSSIBLE)
+    doubtful = (blots | printed | (seen.chances(channels.COVERED) > _POSSIBLE)) & ~covered_cells(
+        seen
+    )
+    return list(_named(mesh, doubtful, UNREAD, "nothing could be read in", _GIVE).values())
+
+
+def drawings(mesh: Mesh, seen: Cells) -> list[Flaw]:
+    """Things in the cells that are none of a player's marks, such as trees or tracks."""
+    drawn = np.argwhere(seen.shapes_of_marks(np.zeros(mesh.shape, bool))[..., Shape.ICON] > LIKELY)
+    if len(drawn) < _FEWEST_DRAWINGS:
+        return []
+    ring = outline(mesh, *drawn[0], *drawn[0] + 1)
+    advice = "It may be another kind of puzzle."
+    return [Flaw(OTHER_INK, "there are drawings in the grid", advice, ring)]
 
 
 def folds(mesh: Mesh, seen: Cells) -> list[Flaw]:
@@ -86,4 +110,18 @@ def cut_sides(mesh: Mesh, is_cut: Array) -> list[Flaw]:
         edge, lines = beyond(mesh, turn, 0, 1), tuple(lines_at(mesh, (turn + 1) % 4))
         ring = outline(edge, -0.5, 0, 0.5, edge.columns)
         flaws.append(Flaw(CUT_OFF, f"the {SIDES[turn]} may be cut off", _SCROLL, ring, lines))
+    return flaws
+
+
+def _named(mesh: Mesh, cells: Array, rule: str, lead: str, advice: str) -> dict[str, Flaw]:
+    """One flaw for each group of cells, by their targets."""
+    count, groups = cv2.connectedComponents(cells.astype(np.uint8))
+    flaws: dict[str, Flaw] = {}
+    for group in (np.argwhere(groups == number) for number in range(1, count)):
+        row, column = group[np.abs(group - group.mean(0)).sum(1).argmin()]
+        more = " and beside it" * (len(group) > 1)
+        ring = outline(mesh, *group.min(0), *group.max(0) + 1)
+        targets = tuple(f"r{r + 1}c{c + 1}" for r, c in group.tolist())
+        caption = f"{lead} row {row + 1}, column {column + 1}{more}"
+        flaws |= dict.fromkeys(targets, Flaw(rule, caption, advice, ring, targets))
     return flaws

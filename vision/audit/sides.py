@@ -15,7 +15,7 @@ SIDES = ("bottom", "left", "top", "right")
 """By the anticlockwise quarter turns that bring each to the bottom."""
 
 
-class Band(NamedTuple):
+class ClueSide(NamedTuple):
     """The lanes of clues on one side, from left to right once that is the bottom."""
 
     targets: list[str]
@@ -23,7 +23,7 @@ class Band(NamedTuple):
     """How far each lane's numbers reach from the board, in cells."""
 
 
-Bands = dict[int, Band]
+ClueSides = dict[int, ClueSide]
 """By side."""
 
 
@@ -52,7 +52,7 @@ def in_frame(image: Array, points: Array) -> Array:
     return np.asarray(((points >= -0.5) & (points <= size - 0.5)).all(-1))
 
 
-def bands_of(evidence: Evidence) -> Bands:
+def bands_of(evidence: Evidence) -> ClueSides:
     if evidence.layout != "lines":
         return {}
     mesh, bands = Mesh(evidence.placement.nodes), {}
@@ -63,7 +63,7 @@ def bands_of(evidence: Evidence) -> Bands:
             step, targets = outside - edge, lines_at(mesh, side)
             lanes = np.array([evidence.placement.outlines[where] for where in targets])
             away = ((lanes - edge[:, None]) * step[:, None]).sum(2) / (step**2).sum(1)[:, None]
-            reaches[side] = Band(targets, away.max(1))
+            reaches[side] = ClueSide(targets, away.max(1))
         side = max(reaches, key=lambda side: reaches[side].depths.mean())
         bands[side] = reaches[side]
     return bands

@@ -1,6 +1,6 @@
-"""From a grid to scored clues.
+"""From a grid to scored clues. Start at `hypotheses`.
 
-`sheet` straightens and reads parts of the picture, `glance` finds which way is up, `lanes` and
-`cells` choose the digits of each clue, `numbers` spells them, and `colours` tints them.
-`hypotheses` runs them.
+`sheet` straightens and reads parts of the picture, and `orientation` finds which way is up. `lines`
+reads a nonogram, `cells` the numbers in cells, and `small_print` grids with sums or signs.
+`handwriting` and `roles` tell the clues from the player's `entries`.
 """

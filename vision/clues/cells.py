@@ -10,11 +10,10 @@ from statistics import median
 
 import numpy as np
 
-from gridlens.shared.evidence import MOST_COST, Candidate, Evidence, Placement
+from gridlens.shared.evidence import MOST_COST, Candidate, Evidence, Placement, Roles
 from gridlens.shared.parts import divides, likely
 from gridlens.shared.structure import Structure
 from gridlens.vision.clues import numbers
-from gridlens.vision.clues.app_entries import Entered, find_entered
 from gridlens.vision.clues.entries import read_entries
 from gridlens.vision.clues.handwriting import (
     likeness_to_print,
@@ -22,10 +21,11 @@ from gridlens.vision.clues.handwriting import (
     players_odds,
     written_odds,
 )
-from gridlens.vision.clues.likeness import confirm_rings, consult_twins, crisp, discount_faint
-from gridlens.vision.clues.numbers import Link, Spelling
+from gridlens.vision.clues.likeness import consult_twins, crisp, discount_faint
+from gridlens.vision.clues.numbers import Slot, Spelling
+from gridlens.vision.clues.roles import Splits, split_by_look
 from gridlens.vision.clues.sheet import SURELY_MARKED, Cell, Sheet, close_views
-from gridlens.vision.reader.contents import Content
+from gridlens.vision.reader.cell_channels import Content
 from gridlens.vision.reader.symbols import QUESTION, Symbol, cost_of, usual_height
 
 _FEWEST_CLUES = 3
@@ -83,10 +83,10 @@ class CellReader:
     has_sums = False
     """Whether the board has cages or runs with their numbers."""
 
-    def __init__(self, sheet: Sheet, glance: Sequence[Symbol]) -> None:
+    def __init__(self, sheet: Sheet, coarse: Sequence[Symbol]) -> None:
         self.sheet = sheet
         self.inside = [
-            s for s in glance if sheet.board.holds(s) and sheet.marked(s) < SURELY_MARKED
+            s for s in coarse if sheet.board.holds(s) and sheet.marked(s) < SURELY_MARKED
         ]
         digits = [symbol for symbol in self.inside if symbol.value != QUESTION]
         printed = _full_sized([d for d in digits if d.handwritten < 0 and d.legible])
@@ -101,17 +101,17 @@ class CellReader:
         """Crosswords have their numbers in corners, and tables have long ones."""
         legible, area = [symbol for symbol in self.inside if symbol.legible], self.sheet.board
         centred = list(filter(_is_centred, legible))
-        astray = [s for s in legible if not _is_centred(s) and not self._may_be_a_note(s)]
+        off_centre = [s for s in legible if not _is_centred(s) and not self._may_be_a_note(s)]
         cells = {(int(symbol.y), int(symbol.x)) for symbol in centred}
         enough = max(_FEWEST_CLUES, 0.02 * area.height * area.width)
         if len(cells) < enough:
             return False
-        if len(centred) < 1.5 * len(astray) and area.height == area.width == _SUDOKU_SIDE:
+        if len(centred) < 1.5 * len(off_centre) and area.height == area.width == _SUDOKU_SIDE:
             # Some apps set candidates hardly smaller than clues.
-            held = self.sheet.contents.costs.argmin(2)
-            centred = [s for s in centred if held[int(s.y), int(s.x)] == Content.PRINT]
-            astray = [s for s in astray if held[int(s.y), int(s.x)] != Content.NOTES]
-        return len(centred) >= max(enough, 1.5 * len(astray))
+            held = self.sheet.cells.contents.argmin(2)
+            centred = [s for s in centred if held[int(s.y), int(s.x)] == Content.PRINTED]
+            off_centre = [s for s in off_centre if held[int(s.y), int(s.x)] != Content.NOTES]
+        return len(centred) >= max(enough, 1.5 * len(off_centre))
 
     def _may_be_a_note(self, symbol: Symbol) -> bool:
         return symbol.handwritten > 0 or symbol.height < _LARGEST_NOTE * self.height
@@ -124,11 +124,18 @@ class CellReader:
         symbols = self.sheet.named(seen)
         consult_twins(self.sheet, symbols)
         discount_faint(self.sheet, symbols)
-        confirm_rings(self.sheet, symbols)
+        for ring in (its for its in symbols if its.value == QUESTION):
+            ring.present += self._ring_odds(ring)
         by_cell = defaultdict(list)
         for symbol in symbols:
             by_cell[int(symbol.y // 1), int(symbol.number_x // 1)].append(symbol)
         return by_cell
+
+    def _ring_odds(self, ring: Symbol) -> float:
+        """The cell network sees an empty circle whole, and the digit network only its inside."""
+        cells, at = self.sheet.cells, (int(ring.y), int(ring.x))
+        odds = cells.contents[(*at, Content.NONE)] - cells.contents[(*at, Content.PRINTED)]
+        return float(odds - cells.values[(*at, 0)])
 
     @cached_property
     def large(self) -> dict[Cell, list[Symbol]]:
@@ -144,7 +151,7 @@ class CellReader:
         """Handwriting varies more in size and place than print, and so may two-digit numbers."""
         if not self.sheet.board.holds(digit):
             return False
-        held = self.sheet.contents.costs[int(digit.y), int(digit.x)].argmin()
+        held = self.sheet.cells.contents[int(digit.y), int(digit.x)].argmin()
         written = digit.handwritten > 0 or held == Content.WRITTEN
         if written or max(digit.joins_next, digit.joins_previous) > 0:
             return digit.height > 0.65 * self.height and abs(digit.y % 1 - self.centre_y) < 0.25
@@ -158,31 +165,30 @@ class CellReader:
         return {at: odds + _GIVEN_AMONG_SUMS_COST * self.has_sums for at, odds in seen.items()}
 
     @cached_property
-    def _print_sway(self) -> dict[Symbol, float]:
+    def _print_odds(self) -> dict[Symbol, float]:
         symbols = (symbol for its in self.by_cell.values() for symbol in its)
         return likeness_to_print(self.sheet, symbols) if self.sheet.is_played else {}
 
     @cached_property
-    def entered(self) -> Entered:
+    def roles(self) -> Splits:
         spelt = {at: self.spellings(*at, givens_only=True)[0][1] for at in self.written}
         typeset = {at: its[0].digits[0] for at, its in spelt.items() if its}
         if self.has_sums:  # With so few digits to compare, an app's may pass for a hand's.
             doubtful = (at for at in self.large if self.written[at] < -2 * _SURELY_TYPESET)
             typeset = {at: self.large[at][0] for at in doubtful} | typeset
-        return find_entered(self.sheet, typeset, self.has_sums)
+        return split_by_look(self.sheet, typeset, self.has_sums)
 
     @cached_property
     def entries(self) -> dict[Cell, tuple[Candidate, ...]]:
-        plain = [
-            at for at in {*self.large, *self.entered.surely} if self.written[at] < _SURELY_TYPESET
-        ]
+        entered = (at for _, cells in self.roles.entered for at in cells)
+        plain = [at for at in {*self.large, *entered} if self.written[at] < _SURELY_TYPESET]
         typeset = {at: _candidates(self.spellings(*at, givens_only=True)) for at in plain}
-        entries = read_entries(self.sheet.contents, self.large)
+        entries = read_entries(self.sheet, self.large)
         return entries | {at: its for at, its in typeset.items() if its[0].clue > 0}
 
     def _givens(self, at: Cell) -> tuple[Candidate, ...]:
         printed = _candidates(self.spellings(*at, givens_only=True))
-        if at in self.entered.perhaps:
+        if at in self.roles.undecided:
             return Candidate(0, 0), Candidate(_HIGHLIGHTED_CLUE_COST, printed[0].clue)
         return printed
 
@@ -204,8 +210,8 @@ class CellReader:
                 if symbol not in self.large.get((y, x), ()):
                     handwritten = max(handwritten, symbol.handwritten + self.pen_prior)
             else:
-                misfit -= self._print_sway.get(symbol, 0)
-            chain.append(Link(symbol, _printed(symbol, handwritten) - misfit))
+                misfit -= self._print_odds.get(symbol, 0)
+            chain.append(Slot(symbol, _printed(symbol, handwritten) - misfit))
         spellings = numbers.spell(chain, numbers.side_by_side, _LARGEST, MOST_COST)
         single = [
             (cost + self.question_cost * any(number.value <= 0 for number in spelt), spelt)
@@ -249,8 +255,11 @@ class CellReader:
         return replace(
             evidence,
             # Where a digit's role is in doubt, a clash may be an entry that was taken for a clue.
-            crisp=evidence.crisp and not self.entered.perhaps,
+            crisp=evidence.crisp and not self.roles.undecided,
             givens={where: self._givens(at) for where, at in cells.items()},
-            second_ink=frozenset(w for w, at in cells.items() if at in self.entered.surely),
+            roles=tuple(
+                Roles(cost, frozenset(where for where, at in cells.items() if at in entered))
+                for cost, entered in self.roles.entered
+            ),
             entries={w: self.entries[at] for w, at in cells.items() if at in self.entries},
         )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gridlens.vision.clues.numbers import Number
+from gridlens.vision.clues.numbers import Numeral
 from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.reader.symbols import Symbol
 
@@ -36,7 +36,7 @@ class Tinting:
     costs: dict[Symbol, Array]
     """For each digit, the cost of each colour."""
 
-    def of(self, number: Number) -> Array:
+    def of(self, number: Numeral) -> Array:
         costs = sum(self.costs[digit] for digit in number.digits)
         return np.asarray(costs)
 
@@ -128,7 +128,7 @@ def _stand_apart(features: Array, labels: Array, centres: Array, balanced: bool)
 
 
 def tintings(
-    sheet: Sheet, rows: Sequence[Number], columns: Sequence[Number], digits: Sequence[Symbol]
+    sheet: Sheet, rows: Sequence[Numeral], columns: Sequence[Numeral], digits: Sequence[Symbol]
 ) -> list[Tinting]:
     """Palettes under which the rows and the columns hold about as much of each colour."""
     if not rows or not columns:

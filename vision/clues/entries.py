@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridlens.shared.evidence import ILLEGIBLE, MOST_COST, Candidate
-from gridlens.vision.clues.sheet import Cell
-from gridlens.vision.reader.contents import VALUES, Content, Contents, cost_of_any
+from gridlens.vision.clues.sheet import Cell, Sheet
+from gridlens.vision.reader.cell_channels import Content, Shape
 from gridlens.vision.reader.symbols import Symbol, cost_of
 
 if TYPE_CHECKING:
@@ -29,17 +29,18 @@ _UNPLAYED_COST = 2.5
 """For anything in a grid with no plain entry: few players stop at one doubtful digit."""
 
 
-def _faintness(contents: Contents) -> Array:
+def _faintness(sheet: Sheet) -> Array:
     """For each cell, the cost of taking so little ink for something that the player meant."""
+    _, contrast = sheet.tones
 
     def usual(content: Content, among: Array, fewest: int) -> float:
-        plain = contents.contrast[(contents.costs[..., content] < _PLAINLY) & among]
+        plain = contrast[(sheet.cells.contents[..., content] < _PLAINLY) & among]
         return float(np.median(plain)) if len(plain) >= fewest else 0.0
 
-    least = _FAINTEST_OF_PRINT * usual(Content.PRINT, contents.contrast > 0, 1)
-    writing = usual(Content.WRITTEN, contents.contrast > least, _FEWEST_WRITTEN)
+    least = _FAINTEST_OF_PRINT * usual(Content.PRINTED, contrast > 0, 1)
+    writing = usual(Content.WRITTEN, contrast > least, _FEWEST_WRITTEN)
     least = max(least, _FAINTEST_OF_WRITING * writing)
-    lack = np.log2(np.maximum(least / (contents.contrast + 1e-6), 1))
+    lack = np.log2(np.maximum(least / (contrast + 1e-6), 1))
     return np.asarray(_FAINT_COST * lack)
 
 
@@ -47,7 +48,7 @@ def _value_costs(own: Array, digits: Sequence[Symbol]) -> Array:
     """The costs of 1 to 9 and, first, of any other value, with the digit network's opinion."""
     if len(digits) != 1:
         return own
-    opinion = np.minimum(digits[0].costs[:VALUES], _MOST_SECOND_OPINION)
+    opinion = np.minimum(digits[0].costs[: len(own)], _MOST_SECOND_OPINION)
     opinion[0] = opinion.min()
     costs = own + _SECOND_OPINION * opinion
     return np.asarray(costs + np.logaddexp.reduce(-costs))
@@ -60,26 +61,26 @@ def _ranked(costs: Mapping[int, float]) -> tuple[Candidate, ...]:
 
 
 def read_entries(
-    contents: Contents, large: Mapping[Cell, Sequence[Symbol]]
+    sheet: Sheet, large: Mapping[Cell, Sequence[Symbol]]
 ) -> dict[Cell, tuple[Candidate, ...]]:
     """The readings of each cell, given the full-sized digits that the digit network saw."""
-    faint = _faintness(contents)
-    played = (contents.costs[..., Content.WRITTEN] + faint < _PLAINLY).any()
-    nothing = cost_of_any(contents.costs, Content.EMPTY, Content.NOTES)
-    something = cost_of_any(contents.costs, Content.PRINT, Content.WRITTEN)
-    spoilt = cost_of_any(contents.costs, Content.MARKED, Content.DRAWN)
+    cells, faint = sheet.cells, _faintness(sheet)
+    played = (cells.contents[..., Content.WRITTEN] + faint < _PLAINLY).any()
+    something = cells.cost_of_any(Content.PRINTED, Content.WRITTEN)
+    unnumbered = cells.cost_of_any(Content.NONE, Content.NOTES)
+    # A dot is where the pen came to rest.
+    bare = np.clip(cells.shapes[..., [Shape.PLAIN, Shape.DOT]].sum(2), 1e-6, 1 - 1e-6)
+    nothing, spoilt = unnumbered - np.log(bare), unnumbered - np.log1p(-bare)
     entries = {}
     for at in np.ndindex(faint.shape):
         digits = large.get((at[0], at[1]), ())
         seen = max((digit.present for digit in digits), default=-_MOST_SECOND_OPINION)
         seen = min(seen, _MOST_SECOND_OPINION)
         unlikely = faint[at] + _UNPLAYED_COST * (not played and not digits)
-        values = _value_costs(contents.values[at], digits)
+        values = _value_costs(cells.values[at], digits)
         values = values + something[at] + unlikely + _SECOND_OPINION * cost_of(seen)
         costs = dict(enumerate(values.tolist()))
-        costs[ILLEGIBLE] = min(
-            costs[0], spoilt[at] + unlikely, contents.costs[(*at, Content.COVERED)]
-        )
+        costs[ILLEGIBLE] = min(costs[0], spoilt[at] + unlikely)
         costs[0] = nothing[at] + cost_of(-seen) * _SECOND_OPINION
         entries[at[0], at[1]] = _ranked(costs)
     return entries

@@ -10,7 +10,7 @@ import numpy as np
 from gridlens.vision.clues.colours import ground_and_ink
 from gridlens.vision.clues.likeness import looks_of
 from gridlens.vision.clues.sheet import Cell, Sheet
-from gridlens.vision.reader.contents import Content, cost_of_any
+from gridlens.vision.reader.cell_channels import Content
 from gridlens.vision.reader.symbols import QUESTION, Symbol
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _ANY_HAND_SCATTER = np.array([0.07, 0.06, 0.2, 0.3, 0.15, 0.15])
 """Around the print's traits, while the pen is unknown."""
 _TAILS = 5
 """Degrees of freedom of Student's t. A fold can move a printed digit far."""
-_MOST_SWAY = 5.0
+_MOST_ODDS = 5.0
 """Of the place, and of the ink: an app's two inks must not alone make one of them a hand's."""
 _FEWEST_PRINTED, _FEWEST_WRITTEN = 5, 3
 _USUAL_PRINT = -5.0
@@ -40,7 +40,7 @@ _PLAIN = 6.0
 _ROUNDS = 4
 _HAND_UNLIKE = -0.7
 """The usual logarithm of 1 less the correlation between a written digit and a printed one."""
-_TWIN_SWAY = 6.0
+_TWIN_ODDS = 6.0
 _BLUR = 1.2
 """Against the grain of paper, in pixels of a digit that is 28 tall."""
 _SAME_HEIGHT, _TALLER = 0.1, 0.15
@@ -77,18 +77,18 @@ def likeness_to_print(sheet: Sheet, symbols: Iterable[Symbol]) -> dict[Symbol, f
         return {}
     traits = _traits(sheet, digits)
     alike = _fit(traits, printed, _PRINT_SCATTER) - _fit(traits, printed, _ANY_HAND_SCATTER)
-    sway = np.clip(alike.sum(1) / 2, -_MOST_SWAY, _MOST_SWAY / 2).tolist()
+    shift = np.clip(alike.sum(1) / 2, -_MOST_ODDS, _MOST_ODDS / 2).tolist()
     return {
         digit: its
-        for digit, its in zip(digits, sway, strict=True)
+        for digit, its in zip(digits, shift, strict=True)
         if digit.present <= _PLAIN and (its < 0 or digit.likely)
     }
 
 
 def players_odds(sheet: Sheet) -> Array:
     """For each cell by itself, the log odds of an entry or candidates against print."""
-    costs = sheet.contents.costs
-    odds = costs[..., Content.PRINT] - cost_of_any(costs, Content.WRITTEN, Content.NOTES)
+    seen = sheet.cells
+    odds = seen.contents[..., Content.PRINTED] - seen.cost_of_any(Content.WRITTEN, Content.NOTES)
     return np.asarray(np.clip(odds, -_SUREST, _SUREST))
 
 
@@ -99,7 +99,7 @@ def _seen(sheet: Sheet, large: Mapping[Cell, Sequence[Symbol]]) -> Array:
     return np.asarray(np.clip([by_cell, by_digit], -_SUREST, _SUREST).mean(0))
 
 
-def _twin_sway(likeness: Array, values: Array, heights: Array, odds: Array) -> Array:
+def _twin_odds(likeness: Array, values: Array, heights: Array, odds: Array) -> Array:
     """A printed digit is a near copy of another with its value, and a written one is not."""
     # A very even hand has twins too, so only digits of the print's height are compared with.
     printed = (odds < 0) & (np.abs(heights - np.median(heights[odds < 0])) < _SAME_HEIGHT)
@@ -111,20 +111,20 @@ def _twin_sway(likeness: Array, values: Array, heights: Array, odds: Array) -> A
     usual = float(np.median(unlike[has_twin & printed]))
     # In a grainy picture even twins differ, and the test says less.
     trust = np.clip(_HAND_UNLIKE - usual - 1, 0, 1)
-    sway = np.clip(unlike - max((usual + _HAND_UNLIKE) / 2, 3 * _HAND_UNLIKE), -1, 1)
+    shift = np.clip(unlike - max((usual + _HAND_UNLIKE) / 2, 3 * _HAND_UNLIKE), -1, 1)
     # Likeness is measured at one size, but no copy is much taller than all its twins.
-    sway[heights - np.where(twins, heights, -np.inf).max(1) > _TALLER] = 1
+    shift[heights - np.where(twins, heights, -np.inf).max(1) > _TALLER] = 1
     # Without a pen elsewhere, an odd digit is more likely to lie on a fold or a stain.
-    sway = np.minimum(sway, 0) if pen_prior(odds.tolist()) else sway
-    return np.asarray(_TWIN_SWAY * trust * sway * has_twin)
+    shift = np.minimum(shift, 0) if pen_prior(odds.tolist()) else shift
+    return np.asarray(_TWIN_ODDS * trust * shift * has_twin)
 
 
-def _pen_sway(traits: Array, written: Array) -> Array:
+def _pen_odds(traits: Array, written: Array) -> Array:
     """Where there is too little print to compare with, the ink of the pen is all that shows."""
     if written.sum() < _FEWEST_WRITTEN:
         return np.zeros(len(traits))
     alike = _fit(traits, written, _HAND_SCATTER) - _fit(traits, written, _ANY_HAND_SCATTER)
-    return np.asarray(np.clip(alike[:, _INK].sum(1), -_MOST_SWAY, _MOST_SWAY))
+    return np.asarray(np.clip(alike[:, _INK].sum(1), -_MOST_ODDS, _MOST_ODDS))
 
 
 def _odds(traits: Array, likeness: Array, values: Array, seen: Array) -> Array:
@@ -132,18 +132,18 @@ def _odds(traits: Array, likeness: Array, values: Array, seen: Array) -> Array:
     for _ in range(_ROUNDS):
         printed, written = odds < 0, odds > 0
         if printed.sum() < _FEWEST_PRINTED:
-            return odds if odds is not seen else seen + _pen_sway(traits, written)
-        twins = _twin_sway(likeness, values, traits[:, _HEIGHT], odds)
+            return odds if odds is not seen else seen + _pen_odds(traits, written)
+        twins = _twin_odds(likeness, values, traits[:, _HEIGHT], odds)
         as_print = _fit(traits, printed, _PRINT_SCATTER)
-        sway = _fit(traits, printed, _ANY_HAND_SCATTER) - as_print
+        shift = _fit(traits, printed, _ANY_HAND_SCATTER) - as_print
         if written.sum() >= _FEWEST_WRITTEN:
             # The others may be mostly candidates, or by another pen.
             as_those = (_fit(traits, written, _HAND_SCATTER) - as_print).sum(1)
-            odds = seen + np.logaddexp(as_those, sway.sum(1) - _OTHER_PEN)
+            odds = seen + np.logaddexp(as_those, shift.sum(1) - _OTHER_PEN)
         else:
             # A pen may have the print's ink, so ink never speaks for print.
-            odds = seen + np.minimum(sway[:, _PLACE].sum(1), _MOST_SWAY)
-            odds += np.clip(sway[:, _INK].sum(1), 0, _MOST_SWAY)
+            odds = seen + np.minimum(shift[:, _PLACE].sum(1), _MOST_ODDS)
+            odds += np.clip(shift[:, _INK].sum(1), 0, _MOST_ODDS)
         odds += twins
     return odds
 

@@ -8,13 +8,12 @@ from functools import partial
 
 from gridlens.shared.evidence import Evidence, Layout
 from gridlens.vision.clues.cells import CellReader
-from gridlens.vision.clues.glance import upright
 from gridlens.vision.clues.lines import has_lanes, read_lines
-from gridlens.vision.clues.plain_cells import long_diagonals
+from gridlens.vision.clues.orientation import upright
 from gridlens.vision.clues.sheet import Sheet
+from gridlens.vision.clues.small_print import small_print
 from gridlens.vision.clues.strips import without_strips
 from gridlens.vision.detection.grids import Grid
-from gridlens.vision.structure.small_print import small_print
 
 _CONCEIVABLE = 0.002
 """The probability from which the less likely layout is tried too."""
@@ -57,29 +56,24 @@ def hypotheses(sheet: Sheet, layouts: Sequence[Layout]) -> Iterator[Hypothesis]:
 
 
 def _in_lines(sheet: Sheet) -> Iterator[Hypothesis]:
-    for turned, glance in upright(without_strips(sheet), "lines"):
-        if has_lanes(turned, glance):
-            look = partial(read_lines, turned, glance)
+    for turned, coarse in upright(without_strips(sheet), "lines"):
+        if has_lanes(turned, coarse):
+            look = partial(read_lines, turned, coarse)
             yield Hypothesis(
                 turned, partial(look, True), None if sheet.rename else partial(look, False)
             )
 
 
 def _in_cells(sheet: Sheet) -> Iterator[Hypothesis]:
-    # A glance misses sums and signs, so their grid is turned without one.
+    # A coarse pass misses sums and signs, so their grid is turned without one.
     if sheet.board.cell_count <= _MOST_SMALL_PRINT and (labelled := small_print(sheet)):
         yield Hypothesis(labelled.sheet, lambda: [labelled.evidence()])
         return
 
     def look(reader: CellReader) -> list[Evidence]:
         drawn = reader.sheet.structure
-        written_in = reader.may_be_written_in(drawn)
-        if written_in and long_diagonals(drawn):
-            # Print is told from the player's digits only in plain cells.
-            own = replace(reader.sheet, drawn=drawn)
-            reader = CellReader(own, own.read(own.board, [own.glance]))
-        return [replace(reader.reading(written_in), structure=drawn)]
+        return [replace(reader.reading(reader.may_be_written_in(drawn)), structure=drawn)]
 
-    for turned, glance in upright(sheet, "cells"):
-        if (reader := CellReader(turned, glance)).holds_clues():
+    for turned, coarse in upright(sheet, "cells"):
+        if (reader := CellReader(turned, coarse)).holds_clues():
             yield Hypothesis(turned, partial(look, reader))

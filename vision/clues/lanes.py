@@ -14,8 +14,8 @@ import numpy as np
 
 from gridlens.vision.clues import numbers
 from gridlens.vision.clues.colours import ink_gaps
-from gridlens.vision.clues.numbers import Link, Spelling
-from gridlens.vision.clues.sheet import GLANCE, Area, Sheet
+from gridlens.vision.clues.numbers import Slot, Spelling
+from gridlens.vision.clues.sheet import COARSE_CELL, Sheet, Window
 from gridlens.vision.clues.spacing import row_joins
 from gridlens.vision.reader.symbols import PLAINLY_PRESENT, Symbol, usual_height
 
@@ -40,7 +40,7 @@ _STRANGER_COST = 8.0
 class Band:
     """Where the clues of all rows, or all columns, stand."""
 
-    board: Area
+    board: Window
     of_rows: bool
     side: int
 
@@ -83,8 +83,8 @@ class Band:
         )
         return top, left, bottom, right
 
-    def area(self, near: int, far: int) -> Area:
-        return Area(*map(round, self.box(0, self.count, near, far)))
+    def area(self, near: int, far: int) -> Window:
+        return Window(*map(round, self.box(0, self.count, near, far)))
 
 
 def _without_padding(lanes: list[list[Symbol]]) -> list[list[Symbol]]:
@@ -157,10 +157,10 @@ class Lanes:
         return (self._first_place or 0) > 1 + self.digit_height / 2
 
     @cached_property
-    def chains(self) -> list[list[Link]]:
+    def chains(self) -> list[list[Slot]]:
         return [self._chain(lane) for lane in range(self.band.count)]
 
-    def _chain(self, lane: int) -> list[Link]:
+    def _chain(self, lane: int) -> list[Slot]:
         band, pitch, chain = self.band, self.pitch, []
         last = None if self._first_place is None else self._first_place - pitch
         nearby = [s for its in self._likely[max(lane - 2, 0) : lane + 3] for s in its[:2]]
@@ -170,16 +170,16 @@ class Lanes:
             present = symbol.present - numbers.misfit(symbol, self.digit_height, off_centre)
             steps = 0 if last is None else (away - last) / pitch
             if present <= 0:
-                chain.append(Link(symbol, present - _STRANGER_COST * (steps > _GAP)))
+                chain.append(Slot(symbol, present - _STRANGER_COST * (steps > _GAP)))
                 continue
             if steps > _GAP + 1:
-                chain.append(Link(symbol, present, _STRANGER_COST))
+                chain.append(Slot(symbol, present, _STRANGER_COST))
             elif steps > _GAP:
                 y, x = band.place(centre, away - pitch)
-                chain.append(Link(numbers.unseen_digit(symbol, x, y, -1), 0, _HIDDEN_NUMBER_COST))
-                chain.append(Link(symbol, present))
+                chain.append(Slot(numbers.unseen_digit(symbol, x, y, -1), 0, _HIDDEN_NUMBER_COST))
+                chain.append(Slot(symbol, present))
             else:
-                chain.append(Link(symbol, present))
+                chain.append(Slot(symbol, present))
             last, centre = away, centre + off_centre / 2
         return chain
 
@@ -197,11 +197,11 @@ class Lanes:
     def reach(self, lane: int) -> float:
         """How far from the board the unbroken chain of a lane's digits ends."""
         reach = 0.0
-        for link in self.chains[lane]:
-            if link.gap_cost >= _STRANGER_COST:
+        for slot in self.chains[lane]:
+            if slot.gap_cost >= _STRANGER_COST:
                 break
-            if link.present > 0:
-                reach = self.band.away(link.symbol)
+            if slot.present > 0:
+                reach = self.band.away(slot.symbol)
         return reach
 
     def spellings(self, sheet: Sheet, limit: float) -> list[list[Spelling]]:
@@ -223,7 +223,10 @@ def read_band(sheet: Sheet, band: Band, views: Sequence[int]) -> Lanes:
     """Read outwards from the board for as long as any lane goes on."""
     symbols: list[Symbol] = []
     # Small digits stand closer together.
-    near, far = 0, math.ceil(min(_FIRST_DEPTH, band.length // 2 + 2) * GLANCE / sheet.glance)
+    near, far = (
+        0,
+        math.ceil(min(_FIRST_DEPTH, band.length // 2 + 2) * COARSE_CELL / sheet.coarse_cell),
+    )
     while True:
         # A digit on the seam is seen from both sides, and must be kept only once.
         seam = [symbol for symbol in symbols if band.away(symbol) > near - 0.3]

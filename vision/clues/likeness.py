@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from gridlens.vision.clues.sheet import Sheet
-from gridlens.vision.reader.symbols import PLAINLY_PRESENT, QUESTION, Symbol
+from gridlens.vision.reader.symbols import PLAINLY_PRESENT, Symbol
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -21,15 +21,10 @@ _BEYOND_DOUBT = 8.0
 _FEWEST = 7
 _ALIKE = 0.88
 """The least correlation between two prints of one digit."""
-_MOST_SWAY = 4.0
+_MOST_ODDS = 4.0
 """Blur makes different digits alike too, so twins may shift a cost by no more than this."""
 _FAINT = 0.5
 """The share of the paler digits' contrast below which a mark is too faint to be one of them."""
-_CELL = 20
-_FAINTEST_RING = 5.0
-"""Grey levels: the spread that a circle adds to the rim of its cell."""
-_UNLIKE_RING = 0.35
-"""The most that two circles differ, as a share of how much one differs from a bare cell."""
 
 
 def looks_of(sheet: Sheet, digits: Sequence[Symbol], blur: float = 0) -> Array:
@@ -54,9 +49,9 @@ def consult_twins(sheet: Sheet, symbols: Sequence[Symbol]) -> None:
     unlike = 1.005 - np.abs(looks[doubtful] @ looks.T)
     unlike[range(len(doubtful)), doubtful] = 1
     weights = (unlike.min(1, keepdims=True) / unlike) ** 3 * (unlike < 1 - _ALIKE)
-    sway = weights @ np.minimum(costs, _MOST_SWAY) / (weights.sum(1, keepdims=True) + 1)
-    for i, swayed in zip(doubtful, costs[doubtful] + sway, strict=True):
-        digits[i].costs = (swayed + np.logaddexp.reduce(-swayed)).tolist()
+    shift = weights @ np.minimum(costs, _MOST_ODDS) / (weights.sum(1, keepdims=True) + 1)
+    for i, shifted in zip(doubtful, costs[doubtful] + shift, strict=True):
+        digits[i].costs = (shifted + np.logaddexp.reduce(-shifted)).tolist()
 
 
 def discount_faint(sheet: Sheet, symbols: Sequence[Symbol]) -> None:
@@ -73,27 +68,6 @@ def discount_faint(sheet: Sheet, symbols: Sequence[Symbol]) -> None:
     lack = 1 - contrast / (_FAINT * np.quantile(contrast[likely], 0.2) + 1e-6)
     for symbol, its in zip(symbols, np.where(plain, 0, lack).tolist(), strict=True):
         symbol.present -= _BEYOND_DOUBT * max(its, 0)
-
-
-def confirm_rings(sheet: Sheet, symbols: Sequence[Symbol]) -> None:
-    """An empty circle is surely there if it is just like the circles around the numbers."""
-    area = sheet.board
-    inside = [symbol for symbol in symbols if area.holds(symbol)]
-    numbered = {(int(s.y), int(s.x)) for s in inside if s.likely and s.value != QUESTION}
-    rings = [s for s in inside if s.value == QUESTION and (int(s.y), int(s.x)) not in numbered]
-    if not rings or len(numbered) < _FEWEST:
-        return
-    grey: Array = cv2.cvtColor(sheet.picture(area, _CELL), cv2.COLOR_RGB2GRAY).astype(np.float32)
-    grey = cv2.GaussianBlur(grey, (0, 0), 0.8)
-    cells = grey.reshape(area.height, _CELL, area.width, _CELL).swapaxes(1, 2)
-    rims = cells[..., np.hypot(*(np.indices((_CELL, _CELL)) - (_CELL - 1) / 2)) > 0.3 * _CELL]
-    rims -= np.median(rims, axis=2, keepdims=True)
-    rims -= np.median(rims, axis=(0, 1))
-    usual = np.median([rims[at] for at in numbered], axis=0)
-    for ring in rings if usual.std() > _FAINTEST_RING else ():
-        rim = rims[int(ring.y), int(ring.x)]
-        if np.square(rim - usual).sum() < _UNLIKE_RING * np.square(usual).sum():
-            ring.present = max(ring.present, 1.5 * _BEYOND_DOUBT)
 
 
 def crisp(sheet: Sheet, digits: Sequence[Symbol]) -> bool:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from gridlens.shared.evidence import MOST_COST, Candidate, Evidence, Placement
 from gridlens.vision.clues.colours import Tinting, tintings
-from gridlens.vision.clues.glance import MARGIN, clue_sides
 from gridlens.vision.clues.lanes import Band, Lanes, read_band
 from gridlens.vision.clues.likeness import consult_twins, crisp
-from gridlens.vision.clues.numbers import BEAM, Number, Spelling
+from gridlens.vision.clues.numbers import BEAM, Numeral, Spelling
+from gridlens.vision.clues.orientation import MARGIN, clue_sides
 from gridlens.vision.clues.sheet import Sheet, close_views
 from gridlens.vision.reader.symbols import Symbol, usual_height
 
@@ -24,11 +24,11 @@ Spellings = dict[str, list[Spelling]]
 _USUAL_DEPTH = 11
 _FEWEST_LANES, _PLAIN_LANES = 0.3, 0.8
 _TOTAL_CREDIT = 3.0
-_GLANCE_LIMIT = 7.0
+_COARSE_LIMIT = 7.0
 """A first look is only accepted when it needs no real repair, so it keeps fewer readings."""
 
 
-def _tinted(numbers: Sequence[Number], tinting: Tinting | None) -> Iterator[Candidate]:
+def _tinted(numbers: Sequence[Numeral], tinting: Tinting | None) -> Iterator[Candidate]:
     """The clue in its likeliest colours, and with any one number in another."""
     if tinting is None:
         yield Candidate(0, tuple((number.value, 0) for number in numbers))
@@ -64,10 +64,10 @@ def _bands(sheet: Sheet) -> dict[str, Band]:
     }
 
 
-def has_lanes(sheet: Sheet, glance: Sequence[Symbol]) -> bool:
+def has_lanes(sheet: Sheet, coarse: Sequence[Symbol]) -> bool:
     """Whether enough of the rows, and of the columns, have clues to be worth reading."""
-    return bool(glance and sheet.grid.clues_beside > _PLAIN_LANES) or all(
-        len({int(band.across(s)) for s in glance if band.area(0, MARGIN).holds(s)})
+    return bool(coarse and sheet.grid.clues_beside > _PLAIN_LANES) or all(
+        len({int(band.across(s)) for s in coarse if band.area(0, MARGIN).holds(s)})
         >= _FEWEST_LANES * band.count
         for band in _bands(sheet).values()
     )
@@ -83,7 +83,7 @@ def _read_bands(sheet: Sheet, views: Sequence[int]) -> dict[str, Lanes]:
 
 
 def _is_open_ended(
-    sheet: Sheet, read: Iterable[Lanes], spellings: Spellings, glance: Sequence[Symbol]
+    sheet: Sheet, read: Iterable[Lanes], spellings: Spellings, coarse: Sequence[Symbol]
 ) -> bool:
     """Only a line without a clue can be lost or added without changing the totals."""
     fewer, more = sheet.grid.unsure_edges.T.tolist()
@@ -91,7 +91,7 @@ def _is_open_ended(
         more[lanes.band.board_side] &= lanes.leave_room_for_a_line
         beyond = [
             s
-            for s in glance
+            for s in coarse
             if s.legible and lanes.band.across(s) > lanes.band.count and lanes.band.away(s) > 0
         ]
         if [symbol.value for symbol in beyond] == [0]:
@@ -104,7 +104,7 @@ def _is_open_ended(
 def _without_totals(spellings: Spellings) -> list[Spellings]:
     """Some apps begin every lane with the sum of its numbers. A symmetric picture looks so too."""
 
-    def has_total(numbers: Sequence[Number]) -> bool:
+    def has_total(numbers: Sequence[Numeral]) -> bool:
         return len(numbers) > 1 and numbers[0].value == sum(number.value for number in numbers[1:])
 
     def shortened(lane: list[Spelling]) -> list[Spelling]:
@@ -118,22 +118,22 @@ def _without_totals(spellings: Spellings) -> list[Spellings]:
     return [{where: shortened(lane) for where, lane in spellings.items()}]
 
 
-def _likeliest(spellings: Spellings, letter: str) -> list[Number]:
+def _likeliest(spellings: Spellings, letter: str) -> list[Numeral]:
     """The numbers of all rows or all columns, as each is most likely spelt."""
     lines = (its[0][1] for where, its in spellings.items() if where[0] == letter and its)
     return [number for line in lines for number in line if number.value > 0]
 
 
-def read_lines(sheet: Sheet, glance: Sequence[Symbol], close: bool) -> list[Evidence]:
+def read_lines(sheet: Sheet, coarse: Sequence[Symbol], close: bool) -> list[Evidence]:
     """One reading for each way to colour the clues, then in plain black and white."""
-    read = _read_bands(sheet, close_views(usual_height(glance)) if close else [sheet.glance])
-    digits = [link.symbol for lanes in read.values() for chain in lanes.chains for link in chain]
+    read = _read_bands(sheet, close_views(usual_height(coarse)) if close else [sheet.coarse_cell])
+    digits = [slot.symbol for lanes in read.values() for chain in lanes.chains for slot in chain]
     consult_twins(sheet, digits)
     spellings: Spellings = {}
     outlines: dict[str, Array] = {}
     for letter, lanes in read.items():
         targets = [f"{letter}{line + 1}" for line in range(lanes.band.count)]
-        spelt = lanes.spellings(sheet, MOST_COST if close else _GLANCE_LIMIT)
+        spelt = lanes.spellings(sheet, MOST_COST if close else _COARSE_LIMIT)
         spellings.update(zip(targets, spelt, strict=True))
         outlines.update(zip(targets, lanes.outlines(sheet), strict=True))
     rows, columns = _likeliest(spellings, "r"), _likeliest(spellings, "c")
@@ -143,7 +143,7 @@ def read_lines(sheet: Sheet, glance: Sequence[Symbol], close: bool) -> list[Evid
         Evidence,
         Placement(sheet.grid.mesh.nodes, outlines),
         "lines",
-        open_ended=_is_open_ended(sheet, read.values(), spellings, glance),
+        open_ended=_is_open_ended(sheet, read.values(), spellings, coarse),
         crisp=close and crisp(sheet, [d for number in rows + columns for d in number.digits]),
     )
     return [

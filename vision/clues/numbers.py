@@ -16,19 +16,19 @@ _TOO_LARGE_COST = 9.0
 CERTAIN = 20.0
 
 
-class Number(NamedTuple):
+class Numeral(NamedTuple):
     value: int
     """-1 for a `?`."""
     digits: tuple[Symbol, ...]
 
 
-Spelling = tuple[float, tuple[Number, ...]]
+Spelling = tuple[float, tuple[Numeral, ...]]
 Joins = Callable[[Symbol, Symbol], float]
 """The log odds that two digits, in reading order, are one number."""
 
 
 @dataclass(frozen=True)
-class Link:
+class Slot:
     """A digit of a chain, with what its place says about it."""
 
     symbol: Symbol
@@ -67,7 +67,7 @@ def side_by_side(first: Symbol, second: Symbol) -> float:
 
 
 def misfit(symbol: Symbol, usual_height: float, off_centre: float) -> float:
-    """The cost of taking a digit of the wrong size, or `off_centre` cells astray, as a clue."""
+    """The cost of taking a digit of the wrong size, or `off_centre` cells off, as a clue."""
     wrong_size = max(0, abs(math.log(symbol.height / usual_height)) - 0.3)
     if symbol.joins_next > 0 or symbol.joins_previous > 0:
         # Two-digit numbers are often set smaller to fit.
@@ -81,7 +81,7 @@ def _pruned(spellings: list[Spelling], limit: float) -> list[Spelling]:
 
 
 def spell(
-    chain: Sequence[Link], joins: Joins, largest: int, limit: float, backwards: bool = False
+    chain: Sequence[Slot], joins: Joins, largest: int, limit: float, backwards: bool = False
 ) -> list[Spelling]:
     """The numbers in reading order, cheapest first and within `limit` of the cheapest.
 
@@ -89,16 +89,16 @@ def spell(
     """
     beam: list[Spelling] = [(0.0, ())]
     ended: list[Spelling] = []
-    for link in chain:
-        if link.gap_cost:
+    for slot in chain:
+        if slot.gap_cost:
             ended += beam
-            beam = [(cost + link.gap_cost, numbers) for cost, numbers in beam]
-        elif link.present > 0 and (link.present < PLAINLY_PRESENT or not link.symbol.legible):
+            beam = [(cost + slot.gap_cost, numbers) for cost, numbers in beam]
+        elif slot.present > 0 and (slot.present < PLAINLY_PRESENT or not slot.symbol.legible):
             # It may be the first letter of some text beyond the clues.
-            ended += [(cost + cost_of(-link.present) + 1, numbers) for cost, numbers in beam]
-        symbol, here = link.symbol, cost_of(link.present)
+            ended += [(cost + cost_of(-slot.present) + 1, numbers) for cost, numbers in beam]
+        symbol, here = slot.symbol, cost_of(slot.present)
         names = [(c + here, name) for name, c in enumerate(symbol.costs) if c <= limit]
-        grown = [(cost + cost_of(-link.present), numbers) for cost, numbers in beam]
+        grown = [(cost + cost_of(-slot.present), numbers) for cost, numbers in beam]
         for cost, numbers in beam:
             odds, last = -CERTAIN, numbers[-1] if numbers else None
             if last:
@@ -106,7 +106,7 @@ def spell(
                 odds = joins(*pair)
             apart, together = cost + cost_of(-odds), cost + cost_of(odds)
             for name_cost, name in names:
-                alone = Number(-1 if name == QUESTION else name, (symbol,))
+                alone = Numeral(-1 if name == QUESTION else name, (symbol,))
                 grown.append((apart + name_cost, (*numbers, alone)))
                 if (
                     last
@@ -117,7 +117,7 @@ def spell(
                     tens, units = (name, last.value) if backwards else (last.value, name)
                     if tens:
                         extra = _TOO_LARGE_COST * (10 * tens + units > largest and odds < CERTAIN)
-                        joined = Number(10 * tens + units, pair)
+                        joined = Numeral(10 * tens + units, pair)
                         grown.append((together + name_cost + extra, (*numbers[:-1], joined)))
         beam = _pruned(
             [spelling for spelling in grown if _may_go_on(spelling[1], backwards)], limit
@@ -126,7 +126,7 @@ def spell(
     return [(cost, numbers[::-1] if backwards else numbers) for cost, numbers in spellings]
 
 
-def _may_go_on(numbers: tuple[Number, ...], backwards: bool) -> bool:
+def _may_go_on(numbers: tuple[Numeral, ...], backwards: bool) -> bool:
     """A 0 or a `?` stands alone. Read backwards, the last 0 may yet get its tens."""
     if len(numbers) < 2:
         return True

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gridlens.vision.clues.plain_cells import plain_cells
 from gridlens.vision.detection.channels import Family
 from gridlens.vision.detection.surface import extended
-from gridlens.vision.marks.shapes import CELL, cut_cells, shape_chances
 from gridlens.vision.mesh import Mesh, sample
-from gridlens.vision.reader.cell_channels import FOREIGN, Shape
+from gridlens.vision.reader import tints
+from gridlens.vision.reader.cell_channels import FOREIGN
 from gridlens.vision.reader.cells import Cells, read_cells
-from gridlens.vision.reader.contents import Contents, read_contents
-from gridlens.vision.reader.network import FAINTEST, cast_votes, gather
+from gridlens.vision.reader.digits import FAINTEST, cast_votes, gather
+from gridlens.vision.reader.structure import structure_of
 from gridlens.vision.reader.symbols import Symbol
-from gridlens.vision.structure import tints
-from gridlens.vision.structure.survey import survey
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -31,9 +28,9 @@ if TYPE_CHECKING:
     from gridlens.vision.detection.grids import Grid
     from gridlens.vision.pyramid import Pyramid
 
-GLANCE = 26
+COARSE_CELL = 26
 """Pixels a cell for a first look, at which the network knows digits of any usual size."""
-_FAINTEST_AT_A_GLANCE = -3.5
+_FAINTEST_IN_ONE_VIEW = -3.5
 _BEST_HEIGHTS = (11.5, 14.5, 18.0)
 """Digit heights in pixels for a close look. Views at several sizes seldom share a mistake."""
 _CONTEXT = 16
@@ -47,7 +44,8 @@ _LARGEST_FOREIGN = 700
 _WORK_PER_PIXEL = 0.5
 """Of a picture that the network reads, in the units of `Budget`."""
 _WORK_PER_CELL = 250
-"""That a network judges."""
+"""That the cell network sees."""
+_TONE_CELL, _STRONGEST_PIXELS = 28, 6
 
 Cell = tuple[int, int]
 """A row and a column."""
@@ -55,7 +53,7 @@ Renamer = Callable[["Sheet", list[Symbol]], None]
 """Another engine, which replaces the network's names for the digits."""
 
 
-class Area(NamedTuple):
+class Window(NamedTuple):
     """Cells of the upright grid. They may lie outside it."""
 
     top: int
@@ -75,19 +73,19 @@ class Area(NamedTuple):
     def cell_count(self) -> int:
         return self.height * self.width
 
-    def grown(self, cells: int) -> Area:
-        return Area(self.top - cells, self.left - cells, self.bottom + cells, self.right + cells)
+    def grown(self, cells: int) -> Window:
+        return Window(self.top - cells, self.left - cells, self.bottom + cells, self.right + cells)
 
-    def beside(self, side: int) -> Area:
+    def beside(self, side: int) -> Window:
         """The line of cells just outside a side, counted in the order of the fields."""
         sides = list(self.moved(side, 1))
         sides[(side + 2) % 4] = self[side]
-        return Area(*sides)
+        return Window(*sides)
 
-    def moved(self, side: int, outwards: int) -> Area:
+    def moved(self, side: int, outwards: int) -> Window:
         sides = list(self)
         sides[side] += outwards if side >= 2 else -outwards
-        return Area(*sides)
+        return Window(*sides)
 
     def cells(self, pixels: int = 1) -> tuple[slice, slice]:
         """The index of these cells in an array that has so many entries a cell."""
@@ -112,10 +110,8 @@ class Sheet:
     turn: int = 0
     """Anticlockwise quarter turns that stand the grid upright."""
     rename: Renamer | None = None
-    glance: int = GLANCE
+    coarse_cell: int = COARSE_CELL
     """Pixels a cell for a first look at this sheet's digits."""
-    drawn: Structure | None = None
-    """What the board is known to have besides its lines and numbers."""
     _cells: dict[tuple[Grid, int], Cells] = field(default_factory=dict)
     """By grid and turn. Copies of the sheet share it."""
     _margins: Array = field(default_factory=lambda: np.zeros(4, int), init=False)
@@ -130,10 +126,10 @@ class Sheet:
         return self.found.turned(self.turn)
 
     @property
-    def board(self) -> Area:
-        return Area(0, 0, self.grid.mesh.rows, self.grid.mesh.columns)
+    def board(self) -> Window:
+        return Window(0, 0, self.grid.mesh.rows, self.grid.mesh.columns)
 
-    def _cover(self, area: Area) -> Mesh:
+    def _cover(self, area: Window) -> Mesh:
         board = self.board
         needed = [-area.top, -area.left, area.bottom - board.bottom, area.right - board.right]
         if self._mesh is None or (needed > self._margins).any():
@@ -141,7 +137,7 @@ class Sheet:
             self._mesh = extended(self.grid.mesh, tuple(self._margins.tolist()))
         return self._mesh
 
-    def mesh(self, area: Area) -> Mesh:
+    def mesh(self, area: Window) -> Mesh:
         whole, (top, left) = self._cover(area), self._margins[:2]
         return whole.part(area.top + top, area.left + left, area.bottom + top, area.right + left)
 
@@ -165,6 +161,11 @@ class Sheet:
         return self._cells[key]
 
     @property
+    def known_cells(self) -> Cells | None:
+        """`cells`, if the network has already been run."""
+        return self._cells.get((self.found, self.turn))
+
+    @property
     def is_foreign(self) -> bool:
         """Whether it looks like no puzzle of ours. With clues beside it, only a logo does."""
         grid = self.grid
@@ -176,37 +177,30 @@ class Sheet:
 
     @cached_property
     def structure(self) -> Structure:
-        return survey(self.cells, self.picture(self.board, tints.CELL))
+        return structure_of(self.cells, self.picture(self.board, tints.CELL))
 
     def marked(self, symbol: Symbol) -> float:
         """The cost of taking a symbol for print where its cell looks marked by the player."""
         inside = self.board.holds(symbol)
-        return float(self._marked[int(symbol.y), int(symbol.x)]) if inside else 0.0
+        return float(self.cells.marked[int(symbol.y), int(symbol.x)]) if inside else 0.0
 
     @property
     def is_played(self) -> bool:
         """Whether some cells are plainly crossed or shaded."""
-        return bool((self._marked > SURELY_MARKED).sum() > 1)
+        return bool((self.cells.marked > SURELY_MARKED).sum() > 1)
 
     @cached_property
-    def _marked(self) -> Array:
-        mesh, image = self.pyramid.under(self.grid.mesh, CELL)
-        cells = cut_cells(image, mesh)
-        chances = shape_chances(cells.reshape(-1, *cells.shape[2:]))
-        unmarked = 1 - chances[:, [Shape.CROSS, Shape.SHADING]].sum(1)
-        # A small digit looks much like a dot.
-        unmarked = np.maximum(unmarked, 1e-5) * np.maximum(1 - chances[:, Shape.DOT], 0.1)
-        return np.asarray(-np.log(unmarked)).reshape(cells.shape[:2])
+    def tones(self) -> tuple[Array, Array]:
+        """For each cell, the colour of its ground, and its strongest ink's contrast from 0 to 1."""
+        (rows, columns), side = self.grid.mesh.shape, _TONE_CELL
+        cells = self.picture(self.board, side).reshape(rows, side, columns, side, 3).swapaxes(1, 2)
+        rim = round(side * (0.15 + 0.35 * self.structure.gap))
+        inner = cells[:, :, rim:-rim, rim:-rim].reshape(rows, columns, -1, 3)
+        grounds = np.median(inner[:, :, ::3], axis=2)
+        strongest = np.sort(np.abs(inner - grounds[:, :, None]).max(3))[..., -_STRONGEST_PIXELS]
+        return grounds, strongest / (np.maximum(grounds.max(2), strongest) + 16)
 
-    @cached_property
-    def contents(self) -> Contents:
-        """What each cell of the board holds."""
-        straightened = partial(self.picture, self.board.grown(1))
-        seen = read_contents(plain_cells(straightened, self.drawn))
-        self.budget.charge(_WORK_PER_CELL * seen.looked_at)
-        return seen
-
-    def picture(self, area: Area, cell: int) -> Array:
+    def picture(self, area: Window, cell: int) -> Array:
         return self.pyramid.straighten(self.mesh(area), cell)
 
     def votes(self, picture: Array, cell: int, top: float, left: float, faintest: float) -> Array:
@@ -215,11 +209,11 @@ class Sheet:
         return cast_votes(picture, cell, top, left, faintest)
 
     def read(
-        self, area: Area, views: Sequence[int] = (GLANCE,), faintest: float | None = None
+        self, area: Window, views: Sequence[int] = (COARSE_CELL,), faintest: float | None = None
     ) -> list[Symbol]:
         """The symbols in an area, seen once for each number of pixels a cell in `views`."""
         seen = area.grown(1)
-        faintest = faintest or (FAINTEST if len(views) > 1 else _FAINTEST_AT_A_GLANCE)
+        faintest = faintest or (FAINTEST if len(views) > 1 else _FAINTEST_IN_ONE_VIEW)
         votes = []
         for cell in views:
             cut = max(1, cell - _CONTEXT)

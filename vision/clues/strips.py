@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gridlens.vision.clues.sheet import Area, Sheet
+from gridlens.vision.clues.sheet import Sheet, Window
 
 _CELL, _RIM = 8, 2
 _OTHER_COLOUR = 25
@@ -31,7 +31,7 @@ def without_strips(sheet: Sheet) -> Sheet:
         return sheet
     # Lines that the player has filled look the same, but have clues.
     row, column = bottom * (rows - 1), right * (columns - 1)
-    corner = Area(row, column, row + 1, column + 1)
+    corner = Window(row, column, row + 1, column + 1)
     lanes = (corner.beside(side).moved(side, 1) for side in np.flatnonzero(has_clues).tolist())
     if any(symbol.likely for lane in lanes for symbol in sheet.read(lane)):
         return sheet

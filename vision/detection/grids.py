@@ -11,8 +11,9 @@ import numpy as np
 
 from gridlens.vision.detection import channels
 from gridlens.vision.detection.channels import Family
-from gridlens.vision.detection.maps import Maps, probability
+from gridlens.vision.detection.maps import Maps
 from gridlens.vision.detection.surface import extended, fitted
+from gridlens.vision.inference import probability
 from gridlens.vision.mesh import Mesh
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ import numpy as np
 
 from gridlens.vision.detection import channels
 from gridlens.vision.detection.channels import STRIDE
-from gridlens.vision.inference import infer_in_strips
+from gridlens.vision.inference import infer_in_strips, probability
 from gridlens.vision.mesh import sample
 
 if TYPE_CHECKING:
@@ -31,10 +31,6 @@ _ACROSS = 0.82
 _CHUNK = 128
 _MOVES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 _FEWEST_CELLS = 5
-
-
-def probability(log_odds: Array) -> Array:
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,7 @@
-"""Reads what the player has done on a board.
+"""Reads what the player has done on a board. Start at `reading`.
 
-`shapes` names what is drawn in each cell, and `tones` groups cells by colour.
-`meanings` decides what each look stands for, with `patterns` that are decoration and `evidence`
-from the solution. `reading` runs them.
+The cell network names each cell's shape, and `tones` groups cells by colour. `meanings` decides
+what each shape and colour stands for, from its appearance and its `likelihood` under the solution.
 """
 
 from gridlens.vision.marks.reading import Marks, read_marks

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gridlens.vision.marks.evidence import FILLED
+from gridlens.vision.marks.likelihood import FILLED
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array

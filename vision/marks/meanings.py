@@ -1,6 +1,6 @@
 """Decides what each look means, from how it appears and where its cells lie in the solution.
 
-Scores are log odds. Appearance sets a prior, and `Evidence` adds to it for a look as a whole.
+Scores are log odds. Appearance sets a prior, and `Likelihood` adds to it for a look as a whole.
 """
 
 from __future__ import annotations
@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gridlens.vision.marks.evidence import (
+from gridlens.vision.marks.likelihood import (
     CROSSED,
     FEWEST_CELLS,
     FILLED,
     MOST_SLIPS,
     OPEN,
     UNREAD,
-    Evidence,
+    Likelihood,
 )
 from gridlens.vision.marks.patterns import is_highlight, is_pattern
 from gridlens.vision.marks.tones import contrast
@@ -54,7 +54,7 @@ _CARELESS = 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class ColourGroup:
     """The cells of one colour."""
 
     colour: Array
@@ -68,31 +68,31 @@ class Look:
 
 
 def shape_meaning(
-    shape: Shape, cells: Array, plain: Array, doubt: float, evidence: Evidence
+    shape: Shape, cells: Array, plain: Array, doubt: float, likelihood: Likelihood
 ) -> str:
     """What a shape means. `doubt` is the network's usual chance that such a cell is not one."""
-    if shape == Shape.DOT and _dots_everywhere(cells, plain, evidence):
+    if shape == Shape.DOT and _dots_everywhere(cells, plain, likelihood):
         return OPEN
     priors = dict(_SHAPE_PRIORS[shape])
     priors[OPEN] = max(priors[OPEN], float(np.log(doubt + 1e-9)))
     # In a photo of a screen, a highlighted line can pass for shading.
     in_line = shape == Shape.SHADING and is_highlight(cells, plain)
-    meaning = _likeliest(priors, cells, evidence, in_line)[1]
+    meaning = _likeliest(priors, cells, likelihood, in_line)[1]
     if meaning != OPEN or in_line or is_pattern(cells, plain):
         return meaning
-    return _despite_slips(priors, cells, evidence) or UNREAD
+    return _despite_slips(priors, cells, likelihood) or UNREAD
 
 
 def colour_meanings(
-    looks: list[Look], evidence: Evidence, palette: Array
-) -> tuple[Look, dict[Look, str]] | None:
+    looks: list[ColourGroup], likelihood: Likelihood, palette: Array
+) -> tuple[ColourGroup, dict[ColourGroup, str]] | None:
     """The look of untouched cells and the meanings of the others, or None if that is unclear."""
     total = sum(look.size for look in looks) + 1
     grounds = sorted(looks, key=lambda look: -look.size / total - look.under_marks)[:_MOST_GROUNDS]
     readings = []
     for ground in grounds:
-        score, meanings = _against(ground, looks, evidence, palette)
-        score += evidence.support(ground.cells, OPEN) + _ground_prior(ground, total)
+        score, meanings = _against(ground, looks, likelihood, palette)
+        score += likelihood.support(ground.cells, OPEN) + _ground_prior(ground, total)
         readings.append((score, ground, meanings))
     best, ground, meanings = max(readings, key=lambda reading: reading[0])
     for score, _, rival in readings:
@@ -104,40 +104,40 @@ def colour_meanings(
     return ground, meanings
 
 
-def _dots_everywhere(dots: Array, plain: Array, evidence: Evidence) -> bool:
+def _dots_everywhere(dots: Array, plain: Array, likelihood: Likelihood) -> bool:
     """Whether dots stand in all but the filled cells, and too many are wrong to be a player's."""
     if dots.all():
         return True
-    careless = evidence.against(dots, CROSSED) > max(FEWEST_CELLS, _CARELESS * dots.sum())
-    return bool(careless) and evidence.against(plain, FILLED) <= _CARELESS * plain.sum()
+    careless = likelihood.against(dots, CROSSED) > max(FEWEST_CELLS, _CARELESS * dots.sum())
+    return bool(careless) and likelihood.against(plain, FILLED) <= _CARELESS * plain.sum()
 
 
 def _likeliest(
-    priors: Mapping[str, float], cells: Array, evidence: Evidence, in_line: bool
+    priors: Mapping[str, float], cells: Array, likelihood: Likelihood, in_line: bool
 ) -> tuple[float, str]:
     """The best meaning, after its score. To accuse the player, a meaning needs a clear lead."""
     whole = float(np.logaddexp.reduce(list(priors.values())))
-    nothing = priors[OPEN] - whole + evidence.scattered(cells, in_line)
+    nothing = priors[OPEN] - whole + likelihood.scattered(cells, in_line)
     choices = [(nothing, OPEN)]
     for meaning in priors.keys() - {OPEN}:
-        score = priors[meaning] - whole + evidence.support(cells, meaning)
-        if score > nothing + _CLEAR_LEAD or not evidence.against(cells, meaning):
+        score = priors[meaning] - whole + likelihood.support(cells, meaning)
+        if score > nothing + _CLEAR_LEAD or not likelihood.against(cells, meaning):
             choices.append((score, meaning))
     return max(choices)
 
 
-def _despite_slips(priors: Mapping[str, float], cells: Array, evidence: Evidence) -> str | None:
+def _despite_slips(priors: Mapping[str, float], cells: Array, likelihood: Likelihood) -> str | None:
     """What a look would mean without its few wrong cells, which must not make it vanish."""
     for meaning in sorted(priors.keys() - {OPEN}):
-        wrong = evidence.against(cells, meaning)
+        wrong = likelihood.against(cells, meaning)
         if 0 < wrong <= min(MOST_SLIPS, cells.sum() / 3):
-            right = evidence.agreeing(cells, meaning)
-            if _likeliest(priors, right, evidence, in_line=False)[1] == meaning:
+            right = likelihood.agreeing(cells, meaning)
+            if _likeliest(priors, right, likelihood, in_line=False)[1] == meaning:
                 return meaning
     return None
 
 
-def _ground_prior(look: Look, total: int) -> float:
+def _ground_prior(look: ColourGroup, total: int) -> float:
     """Untouched cells are many, pale more often than not, and like those under marks and clues."""
     share = max(look.size / total, look.under_marks, 0.01)
     paleness = float(look.colour.min()) / 255
@@ -145,8 +145,8 @@ def _ground_prior(look: Look, total: int) -> float:
 
 
 def _against(
-    ground: Look, looks: list[Look], evidence: Evidence, palette: Array
-) -> tuple[float, dict[Look, str]]:
+    ground: ColourGroup, looks: list[ColourGroup], likelihood: Likelihood, palette: Array
+) -> tuple[float, dict[ColourGroup, str]]:
     """The best meanings if `ground` is untouched, and their score. Large looks go first."""
     others = [look for look in looks if look is not ground and look.size]
     settled, total = {ground: OPEN}, 0.0
@@ -169,23 +169,27 @@ def _against(
         tinted = in_line and look.size >= FEWEST_CELLS
         if kin := _kin_meaning(look, settled, _HIGHLIGHT_TINT if tinted else _TINT):
             priors = {OPEN: 0, kin: _LIKELY}
-        score, settled[look] = _likeliest(priors, look.cells, evidence, in_line)
+        score, settled[look] = _likeliest(priors, look.cells, likelihood, in_line)
         total += score - (patch * (1 + look.size / 30) if settled[look] == OPEN else 0)
         if settled[look] == OPEN and not in_line:
-            forgiven = _despite_slips(priors, look.cells, evidence)
+            forgiven = _despite_slips(priors, look.cells, likelihood)
             if forgiven and boldness > _FAINT:
                 settled[look] = forgiven
             elif boldness > _FAINT or forgiven:
                 unread.append(look)
-    if evidence.completed_by(painted := [look.cells for look in others]):
+    if likelihood.completed_by(painted := [look.cells for look in others]):
         # A finished picture, which many apps show in colours.
-        return evidence.support(np.any(painted, axis=0), FILLED), dict.fromkeys(others, FILLED)
+        return likelihood.support(np.any(painted, axis=0), FILLED), dict.fromkeys(others, FILLED)
     meanings = {look: meaning for look, meaning in settled.items() if meaning != OPEN}
     return total, meanings | dict.fromkeys(unread, UNREAD)
 
 
 def _fill_prior(
-    look: Look, boldness: float, ground: Look, settled: Mapping[Look, str], palette: Array
+    look: ColourGroup,
+    boldness: float,
+    ground: ColourGroup,
+    settled: Mapping[ColourGroup, str],
+    palette: Array,
 ) -> float:
     prior = float(np.interp(boldness, *_FILL_PRIOR))
     if len(palette):
@@ -198,7 +202,9 @@ def _fill_prior(
     return min(prior, -_LIKELY) if max(fills, default=0) >= FEWEST_CELLS else prior
 
 
-def _kin_meaning(look: Look, settled: Mapping[Look, str], nearness: float) -> str | None:
+def _kin_meaning(
+    look: ColourGroup, settled: Mapping[ColourGroup, str], nearness: float
+) -> str | None:
     """The mark that this look is a tinted or unevenly lit form of, if any."""
     if lit := [other for other in settled if _is_lit_up(look.colour, other.colour)]:
         meanings = {settled[other] for other in lit}

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gridlens.vision.marks.evidence import FEWEST_CELLS, FILLED, OPEN, UNREAD, Evidence
 from gridlens.vision.marks.inks import ink_letters, palette_levels
-from gridlens.vision.marks.meanings import Look, colour_meanings, shape_meaning
-from gridlens.vision.marks.shapes import cut_cells, shape_chances
+from gridlens.vision.marks.likelihood import FEWEST_CELLS, FILLED, OPEN, UNREAD, Likelihood
+from gridlens.vision.marks.meanings import ColourGroup, colour_meanings, shape_meaning
 from gridlens.vision.marks.tones import (
     as_dark_as_shading,
     cell_tones,
@@ -21,7 +20,10 @@ from gridlens.vision.marks.tones import (
     levels,
     tolerance,
 )
+from gridlens.vision.marks.windows import cut_cells, is_blank
+from gridlens.vision.pyramid import Pyramid
 from gridlens.vision.reader.cell_channels import Shape
+from gridlens.vision.reader.cells import Cells, read_cells
 
 if TYPE_CHECKING:
     from collections.abc import Set
@@ -39,8 +41,8 @@ _CONCEIVABLE = 0.01
 """The chance of shading below which a dark cell is only in shadow."""
 _MOST_DOUBTFUL = 0.25
 """With a greater share of doubtful cells, the board cannot be read."""
-_TRAINED_SHARES = np.array([0.47, 0.18, 0.16, 0.15, 0.04])
-"""How common each `Shape` was in training."""
+_TRAINED_SHARES = np.array([0.6, 0.14, 0.11, 0.11, 0.04])
+"""About how common each `Shape` is on the played boards of training."""
 _LOOK_RADIUS = 1.5
 """In tolerances: how far the cells of one look may be from its colour."""
 _DOUBTFUL = -1
@@ -62,27 +64,29 @@ def read_marks(
     numbered_cells: Set[Cell] = frozenset(),
     palette: tuple[str, ...] = (),
     solution: tuple[str, ...] | None = None,
+    seen: Cells | None = None,
 ) -> Marks:
     """The player's marks in the upright play area of an RGB picture.
 
     `clue_cells` take no mark, and `numbered_cells` take one over their number. `solution` helps to
-    tell what each look means, but never decides one cell.
+    tell what each look means, but never decides one cell. `seen` saves running the network.
     """
     playable, numbered = ~_mask(mesh, clue_cells), _mask(mesh, numbered_cells)
     if min(mesh.cell_size()) < SMALLEST_CELL or playable.sum() < 2:
         return Marks(None)
     cells = cut_cells(image, mesh)
-    chances = np.zeros((*playable.shape, len(Shape)))
-    shapes = np.full(playable.shape, _DOUBTFUL)
-    for has_number in (False, True):
-        if (these := playable & (numbered == has_number)).any():
-            chances[these] = shape_chances(cells[these], has_number)
-            shapes[these] = _sure_shapes(chances[these])
+    if is_blank(cells):
+        chances = np.eye(len(Shape))[np.full(mesh.shape, Shape.PLAIN)]
+    else:
+        around = mesh.part(-1, -1, mesh.rows + 1, mesh.columns + 1)
+        chances = (seen or read_cells(Pyramid(image), around)).shapes_of_marks(numbered)
+    shapes = np.full(mesh.shape, _DOUBTFUL)
+    shapes[playable] = _sure_shapes(chances[playable])
     if np.mean(shapes[playable] == _DOUBTFUL) > _MOST_DOUBTFUL:
         return Marks(None)
     shapes[faint_shading(cells, shapes == Shape.SHADING, crayons=bool(palette))] = Shape.PLAIN
     sight = _Sight(cells, chances, shapes, playable, numbered)
-    if (marks := _meanings(sight, _evidence(solution, playable), palette)) is None:
+    if (marks := _meanings(sight, _likelihood(solution, playable), palette)) is None:
         return Marks(None)
     doubtful = playable & (shapes == _DOUBTFUL) | greyed_out(cells, numbered)
     unread = (marks == UNREAD) | (marks == OPEN) & doubtful
@@ -103,7 +107,7 @@ class _Sight(NamedTuple):
     numbered: Array
 
 
-def _meanings(sight: _Sight, evidence: Evidence, palette: tuple[str, ...]) -> Array | None:
+def _meanings(sight: _Sight, likelihood: Likelihood, palette: tuple[str, ...]) -> Array | None:
     cells, chances, shapes, playable, numbered = sight
     plain, shaded = shapes == Shape.PLAIN, shapes == Shape.SHADING
     marks = np.full(shapes.shape, OPEN)
@@ -112,7 +116,7 @@ def _meanings(sight: _Sight, evidence: Evidence, palette: tuple[str, ...]) -> Ar
             doubt = 1 - float(np.median(chances[drawn, shape]))
             # To cross a number out is to shade it.
             taken_as = Shape.SHADING if shape == Shape.CROSS and numbered[drawn].all() else shape
-            marks[drawn] = shape_meaning(taken_as, drawn, plain, doubt, evidence)
+            marks[drawn] = shape_meaning(taken_as, drawn, plain, doubt, likelihood)
 
     signs = np.isin(shapes, (Shape.CROSS, Shape.DOT))
     tones = cell_tones(cells, signs | ~playable, numbered)
@@ -120,7 +124,7 @@ def _meanings(sight: _Sight, evidence: Evidence, palette: tuple[str, ...]) -> Ar
     tones = evenly_lit(cells, tones, plain, shaded, numbered)
     inks, paper = palette_levels(palette), None
     if looks := _looks(tones, radius, plain, signs, ~playable):
-        reading = colour_meanings(looks, evidence, inks)
+        reading = colour_meanings(looks, likelihood, inks)
         if reading is None:
             return None
         paper = reading[0].colour
@@ -160,21 +164,23 @@ def _sure_shapes(chances: Array) -> Array:
     return np.where(sure, beliefs.argmax(1), unsure)
 
 
-def _evidence(solution: tuple[str, ...] | None, playable: Array) -> Evidence:
+def _likelihood(solution: tuple[str, ...] | None, playable: Array) -> Likelihood:
     if solution is None:
-        return Evidence(None, 0.5)
+        return Likelihood(None, 0.5)
     filled = np.array([list(row) for row in solution]) != "."
-    return Evidence(filled, float(np.clip(filled[playable].mean(), 0.05, 0.95)))
+    return Likelihood(filled, float(np.clip(filled[playable].mean(), 0.05, 0.95)))
 
 
-def _looks(tones: Array, radius: float, plain: Array, signs: Array, clues: Array) -> list[Look]:
+def _looks(
+    tones: Array, radius: float, plain: Array, signs: Array, clues: Array
+) -> list[ColourGroup]:
     known = plain | signs | clues
     if not known.any():
         return []
     groups = np.full(known.shape, -1)
     colours, groups[known] = group_tones(tones[known], radius)
     return [
-        Look(
+        ColourGroup(
             levels(colour),
             cells := plain & (groups == number),
             int(cells.sum()),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from gridlens.vision.marks.shapes import BLACK, CELL, MARGIN
+from gridlens.vision.marks.windows import BLACK, CELL
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -41,7 +41,7 @@ def _middle(values: Array) -> Array:
 
 
 def _inside(cells: Array, inset: int) -> Array:
-    span = slice(MARGIN + inset, MARGIN + CELL - inset)
+    span = slice(inset, CELL - inset)
     return cells[..., span, span]
 
 

@@ -19,7 +19,7 @@ _WINDOW = 81
 """Contrast is judged over several cells, so that show-through stays fainter than print."""
 
 
-class Number(IntEnum):
+class Content(IntEnum):
     NONE = 0
     """Also show-through, small print, and a digit that was erased or struck out."""
     PRINTED = 1
@@ -54,7 +54,7 @@ class Sign(IntEnum):
 
 
 # Logits of each class.
-NUMBER, VALUE, SHAPE = slice(0, 4), slice(4, 14), slice(14, 19)
+CONTENT, VALUE, SHAPE = slice(0, 4), slice(4, 14), slice(14, 19)
 """A value is 1 to 9, after a 0 that stands for any other number or letter."""
 SIGNS = slice(19, 35)
 """Each `Sign` for each side in turn."""

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gridlens.vision.detection.maps import probability
-from gridlens.vision.inference import infer
+from gridlens.vision.inference import costs_of, infer, probability
 from gridlens.vision.reader import cell_channels as channels
-from gridlens.vision.reader.cell_channels import CELL, Number
+from gridlens.vision.reader.cell_channels import CELL, Content, Shape
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -22,10 +21,6 @@ if TYPE_CHECKING:
 MODEL = Path(__file__).with_name("cells.onnx")
 _MOST_CELLS = 500
 """For each run of the network, which bounds its memory."""
-
-
-def costs_of(logits: Array) -> Array:
-    return np.asarray(np.logaddexp.reduce(logits, -1, keepdims=True) - logits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +37,37 @@ class Cells:
         return probability(self.odds(channel))
 
     @cached_property
-    def numbers(self) -> Array:
-        """The cost of each `Number`."""
-        return costs_of(self.scores[..., channels.NUMBER])
+    def contents(self) -> Array:
+        """The cost of each `Content`."""
+        return costs_of(self.scores[..., channels.CONTENT])
 
-    def cost_of_any(self, *numbers: Number) -> Array:
-        return np.asarray(-np.logaddexp.reduce(-self.numbers[..., numbers], -1))
+    def cost_of_any(self, *contents: Content) -> Array:
+        return np.asarray(-np.logaddexp.reduce(-self.contents[..., contents], -1))
+
+    @cached_property
+    def values(self) -> Array:
+        """The cost of each value, if the cell holds a number."""
+        return costs_of(self.scores[..., channels.VALUE])
+
+    @cached_property
+    def shapes(self) -> Array:
+        """The probability of each `Shape`."""
+        return np.asarray(np.exp(-costs_of(self.scores[..., channels.SHAPE])))
+
+    @cached_property
+    def marked(self) -> Array:
+        """The cost of taking a cell for one with a clue, where it seems crossed or shaded."""
+        # A small digit looks much like a dot.
+        marks = self.shapes[..., [Shape.CROSS, Shape.SHADING, Shape.DOT]] @ (1, 1, 0.9)
+        unmarked = 1 - marks * np.exp(-self.contents[..., Content.NONE])
+        return np.asarray(-np.log(np.maximum(unmarked, 1e-5)))
+
+    def shapes_of_marks(self, numbered: Array) -> Array:
+        """As `shapes`. In a cell that is not meant to be `numbered`, a number is an icon."""
+        stray = np.exp(-self.cost_of_any(Content.PRINTED, Content.WRITTEN)) * ~numbered
+        shapes = self.shapes * (1 - stray[..., None])
+        shapes[..., Shape.ICON] += stray
+        return np.asarray(shapes)
 
 
 def read_cells(pyramid: Pyramid, around: Mesh) -> Cells:

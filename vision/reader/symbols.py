@@ -33,6 +33,8 @@ class Symbol:
     turn_costs: Sequence[float]
     costs: Sequence[float]
     """For each digit, then for `QUESTION`."""
+    operator_costs: Sequence[float]
+    """For each of the `OPERATORS`, if it is the last digit of a cage's label."""
 
     @property
     def likely(self) -> bool:

@@ -25,7 +25,7 @@ _SLIPS_IN_A_PICTURE = 0.1
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Likelihood:
     filled: Array | None
     """The solution's filled cells, if there is a solution."""
     share: float

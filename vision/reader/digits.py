@@ -1,4 +1,4 @@
-"""Runs the shipped network, and gathers its votes into symbols."""
+"""Runs the digit network, and gathers its votes into symbols."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from gridlens.vision.inference import infer_in_strips
-from gridlens.vision.reader import channels
+from gridlens.vision.inference import costs_of, infer_in_strips
+from gridlens.vision.reader import digit_channels as channels
 from gridlens.vision.reader.symbols import Symbol
 
 if TYPE_CHECKING:
@@ -69,11 +69,6 @@ def _groups(votes: Array) -> Array:
     return np.array(groups)
 
 
-def _costs(logits: Array) -> list[list[float]]:
-    costs: list[list[float]] = (np.logaddexp.reduce(logits, 1, keepdims=True) - logits).tolist()
-    return costs
-
-
 def gather(views: Sequence[Array]) -> list[Symbol]:
     """Merge the votes from one or more views of the same area, averaging their log odds."""
     views = [votes[votes[:, channels.PRESENT] > FAINTEST] for votes in views]
@@ -92,10 +87,11 @@ def gather(views: Sequence[Array]) -> list[Symbol]:
     means[:, channels.PRESENT] = present.mean(1)
     place = means[:, channels.OFFSET.start : channels.SIZE.stop].tolist()
     judgements = means[:, : channels.HANDWRITTEN + 1].tolist()
-    turns, names = _costs(means[:, channels.TURN]), _costs(means[:, channels.SYMBOL])
+    classes = (channels.TURN, channels.SYMBOL, channels.OPERATOR)
+    costs = zip(*(costs_of(means[:, its]).tolist() for its in classes), strict=True)
     return [
-        Symbol(x, y, width, height, seen, previous, following, hand, turn, name)
-        for (x, y, width, height), (seen, previous, following, hand), turn, name in zip(
-            place, judgements, turns, names, strict=True
+        Symbol(x, y, width, height, seen, previous, following, hand, turn, name, operator)
+        for (x, y, width, height), (seen, previous, following, hand), (turn, name, operator) in zip(
+            place, judgements, costs, strict=True
         )
     ]

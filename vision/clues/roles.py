@@ -1,4 +1,8 @@
-"""Tells an app's entries from its clues. Both are typeset, but differ in ink or in ground."""
+"""Groups an app's digits by their look. The solver then says which group holds the clues.
+
+Each of ink, ground, size and weight may split the digits in two. Either half may be the entries,
+and the usual way round, in which they are the more colourful, smaller or thinner, costs less.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +13,7 @@ import numpy as np
 
 from gridlens.vision.clues.colours import ground_and_ink
 from gridlens.vision.clues.sheet import Cell, Sheet
-from gridlens.vision.reader.contents import Content
+from gridlens.vision.reader.cell_channels import Content
 from gridlens.vision.reader.symbols import Symbol
 
 if TYPE_CHECKING:
@@ -38,12 +42,15 @@ _INKED_SHARE = 0.08
 """Of a board with cages, the pixels that its lines and sums take up at least."""
 
 
-class Entered(NamedTuple):
-    """Cells whose typeset digits are the player's."""
+_UNUSUAL, _REVERSED = 4.5, 6.0
+"""The cost of a split other than the plainest, or of none; and of the plainest reversed."""
 
-    surely: frozenset[Cell] = frozenset()
-    perhaps: frozenset[Cell] = frozenset()
-    """A highlight hides the difference."""
+
+class Splits(NamedTuple):
+    entered: list[tuple[float, frozenset[Cell]]]
+    """For each split, its cost and the cells whose digits it takes for the player's."""
+    undecided: frozenset[Cell] = frozenset()
+    """Selected, greyed or highlighted cells, whose look tells nothing."""
 
 
 def _by_hue(inks: Array, least: float, fewest: int) -> Array:
@@ -171,49 +178,58 @@ def _of_their_own(inks: Array, entered: Array) -> Array:
     return np.asarray(~_alike(inks, np.array(usual), _OWN_INK).any(1))
 
 
-def _is_screenshot(sheet: Sheet) -> bool:
-    """In a photo, light or the border can make one printed digit look unlike the others."""
-    return sheet.grid.mesh.is_square
+def _by_ink(sheet: Sheet, inks: Array, grounds: Array, has_sums: bool) -> Array:
+    # A Futoshiki may have a single clue, but in a photo, light can tint one digit.
+    fewest = 1 if sheet.grid.mesh.is_square else max(1, len(inks) // 5)
+    if (other := _by_hue(inks, _OTHER_HUE, fewest)).any():
+        return other
+    if (other := _by_slight_hue(inks, grounds)).any() or not has_sums:
+        return other
+    return _unlike_the_board(sheet, inks)
 
 
-def find_entered(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) -> Entered:
+def _by_shade(sheet: Sheet, cells: Sequence[Cell], shades: Array) -> tuple[Array, Array]:
+    """The digits that stand on the ground of blank cells, and those under a highlight."""
+    blank = sheet.cells.contents.argmin(2) != Content.PRINTED
+    unshaded, highlighted = _by_ground(shades, sheet.tones[0][blank], blank.size)
+    if blank.sum() < _FEWEST_BLANK and _in_blocks(dict(zip(cells, unshaded.tolist(), strict=True))):
+        return np.zeros_like(unshaded), np.zeros_like(unshaded)
+    if highlighted.any():
+        unshaded |= _seen_through(highlighted, np.array(cells), ~unshaded & ~highlighted, shades)
+    return unshaded, highlighted & ~unshaded
+
+
+def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) -> Splits:
     """Judges the first digits of all the typeset numbers in the board together.
 
     A puzzle that `has_sums` needs no given numbers, so all of them may be the player's.
     """
     if len(typeset) < 2 - has_sums:
-        return Entered()
-    digits, contents = list(typeset.values()), sheet.contents
-    values = np.array([digit.value for digit in digits])
-    grounds, inks = ground_and_ink(sheet, digits)
-    # A Futoshiki may have a single clue.
-    surely = _by_hue(inks, _OTHER_HUE, 1 if _is_screenshot(sheet) else max(1, len(inks) // 5))
-    if not surely.any():
-        surely = _by_slight_hue(inks, grounds)
-    if has_sums and not surely.any():
-        surely = _unlike_the_board(sheet, inks)
-    shades = np.array([contents.grounds[at] for at in typeset])
-    perhaps = _recoloured(surely, values, shades)
-    blank = contents.costs.argmin(2) != Content.PRINT
-    unshaded, highlighted = _by_ground(shades, contents.grounds[blank], blank.size)
-    is_full = blank.sum() < _FEWEST_BLANK
-    in_blocks = is_full and _in_blocks(dict(zip(typeset, unshaded.tolist(), strict=True)))
-    ink_tells_all = surely.any() and not (unshaded & ~surely).any()
-    if not in_blocks and not ink_tells_all:
-        if highlighted.any():
-            clues = ~unshaded & ~highlighted
-            unshaded |= _seen_through(highlighted, np.array(list(typeset)), clues, shades)
-        perhaps |= highlighted & ~surely & ~unshaded
-        surely |= unshaded
-    if not surely.any() and is_full and len(digits) > 1:
-        surely = _by_size(np.array([digit.height for digit in digits]))
-    if not surely.any() and len(digits) > 1:
-        surely = _by_weight(_weights(sheet, digits, grounds, inks), values)
-    if surely.any() and _is_screenshot(sheet):
-        perhaps |= _of_their_own(inks, surely)
-    if surely.sum() == 1 and not _is_screenshot(sheet):
-        return Entered()
-    cells = list(typeset)
-    return Entered(
-        *(frozenset(cells[i] for i in np.flatnonzero(its)) for its in (surely & ~perhaps, perhaps))
-    )
+        return Splits([])
+    cells, digits, is_screenshot = list(typeset), list(typeset.values()), sheet.grid.mesh.is_square
+    values, (grounds, inks) = np.array([its.value for its in digits]), ground_and_ink(sheet, digits)
+    shades = sheet.tones[0][tuple(np.transpose(cells))]
+    coloured = _by_ink(sheet, inks, grounds, has_sums)
+    unshaded, highlighted = _by_shade(sheet, cells, shades)
+    undecided = _recoloured(coloured, values, shades)
+    if not coloured.any() or (unshaded & ~coloured).any():
+        undecided |= highlighted & ~coloured
+    splits = [coloured | unshaded, coloured]
+    if len(digits) > 1:
+        is_full = sheet.board.cell_count - len(digits) < _FEWEST_BLANK
+        splits.append(_by_size(np.array([its.height for its in digits])) & is_full)
+        splits.append(_by_weight(_weights(sheet, digits, grounds, inks), values))
+    splits = [its for its in splits if its.sum() > (not is_screenshot)]
+    if is_screenshot:
+        undecided |= _of_their_own(inks, splits[0] if splits else coloured)
+
+    def cells_of(mask: Array) -> frozenset[Cell]:
+        return frozenset(cell for cell, is_in in zip(cells, mask, strict=True) if is_in)
+
+    costs: dict[frozenset[Cell], float] = {}
+    for rank, entered in enumerate(splits):
+        costs.setdefault(cells_of(entered & ~undecided), _UNUSUAL * bool(rank))
+    if splits:
+        costs.setdefault(frozenset(), _UNUSUAL)
+        costs.setdefault(cells_of(~splits[0] & ~undecided), _REVERSED)
+    return Splits([(cost, its) for its, cost in costs.items()], cells_of(undecided))

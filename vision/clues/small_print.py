@@ -14,10 +14,10 @@ from gridlens.shared.evidence import Evidence
 from gridlens.shared.parts import divides
 from gridlens.shared.structure import SURE, Cell, Edge, Structure
 from gridlens.vision.clues.cells import CellReader
-from gridlens.vision.clues.sheet import GLANCE, Sheet
-from gridlens.vision.reader.cell_channels import BLOCK, FALLING, LABELS, Number
+from gridlens.vision.clues.labels import LabelReader
+from gridlens.vision.clues.sheet import COARSE_CELL, Sheet
+from gridlens.vision.reader.cell_channels import BLOCK, FALLING, LABELS, Content
 from gridlens.vision.reader.symbols import Symbol
-from gridlens.vision.structure.labels import LabelReader
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -34,8 +34,8 @@ _CONCEIVABLE = 3.0
 class _NumberedCellReader(CellReader):
     """At the size of a cell's own digit, labels and outlines blur into false ones."""
 
-    def __init__(self, sheet: Sheet, glance: Sequence[Symbol], numbered: Set[Cell]) -> None:
-        super().__init__(sheet, glance)
+    def __init__(self, sheet: Sheet, coarse: Sequence[Symbol], numbered: Set[Cell]) -> None:
+        super().__init__(sheet, coarse)
         self.numbered = numbered
 
     @cached_property
@@ -52,8 +52,7 @@ class SmallPrint:
     drawn: Structure
 
     def evidence(self) -> Evidence:
-        sheet = replace(self.sheet, drawn=self.drawn)
-        reader = _NumberedCellReader(sheet, self.central_digits, self._numbered)
+        reader = _NumberedCellReader(self.sheet, self.central_digits, self._numbered)
         reader.has_sums = bool(self.drawn.labels or self.drawn.above)
         reading = reader.reading()
         placement = replace(reading.placement, rim=self.drawn.gap / 2)
@@ -61,11 +60,13 @@ class SmallPrint:
 
     @cached_property
     def central_digits(self) -> list[Symbol]:
-        """A glance at the cells' own digits."""
+        """A coarse pass at the cells' own digits."""
         box, sheet = 1 - self.drawn.gap, self.sheet
         return [
             symbol
-            for symbol in (sheet.read(sheet.board, [round(GLANCE / box)]) if self._numbered else ())
+            for symbol in (
+                sheet.read(sheet.board, [round(COARSE_CELL / box)]) if self._numbered else ()
+            )
             if symbol.likely
             and (int(symbol.y), int(symbol.x)) in self._numbered
             and symbol.height > _SMALLEST_CENTRAL * box
@@ -74,7 +75,7 @@ class SmallPrint:
 
     @cached_property
     def _numbered(self) -> set[Cell]:
-        costs = self.sheet.cells.cost_of_any(Number.PRINTED, Number.WRITTEN)
+        costs = self.sheet.cells.cost_of_any(Content.PRINTED, Content.WRITTEN)
         blocks = {cell for cell, odds in self.drawn.blocks.items() if odds > 0}
         return set(_where(costs < _CONCEIVABLE)) - blocks
 

@@ -16,9 +16,8 @@ import numpy as np
 
 from gridlens.shared.evidence import MOST_COST, Candidate
 from gridlens.shared.structure import Cell, Labels
-from gridlens.vision.reader import sequels
-from gridlens.vision.reader.network import FAINTEST, gather
-from gridlens.vision.reader.sequels import DIGIT
+from gridlens.vision.reader.digit_channels import OPERATORS
+from gridlens.vision.reader.digits import FAINTEST, gather
 from gridlens.vision.reader.symbols import QUESTION, Symbol, cost_of
 
 if TYPE_CHECKING:
@@ -37,9 +36,8 @@ _WORK_PER_PIXEL = 0.03
 """Of the straightened picture, in the units of `Budget`."""
 _FAINTEST_VOTE = -5.0
 """Outlines give many that are fainter, which only take time."""
-_WORK_PER_SEQUEL = 100
-_MOST_SWAY = 5.0
-"""Of a digit's sequel, over whether another digit is there."""
+_SUREST_JOIN, _SUREST_OPERATOR = 5.0, 8.0
+"""The most that a digit's word on what follows it may cost, so that the rules can overrule it."""
 _OPERATOR_REACH = 1.5
 """From a label's last digit, in its heights. What passes for a digit there is the operator."""
 _BEAM = 12
@@ -48,8 +46,6 @@ _LONGEST = 6
 
 Seen = dict[Cell, list[Symbol]]
 """Symbols by cell, placed from its top-left corner."""
-Sequels = Mapping[Symbol, Mapping[str, float]]
-"""For each digit, the costs of what may follow it."""
 
 
 class _Spelling(NamedTuple):
@@ -59,7 +55,7 @@ class _Spelling(NamedTuple):
     """The index of its last digit."""
 
 
-class Window(NamedTuple):
+class Crop(NamedTuple):
     """The part of each cell that is looked at."""
 
     top: float
@@ -82,57 +78,44 @@ class LabelReader:
     def in_corners(self, likely: Sequence[Cell], possible: Sequence[Cell]) -> Labels:
         """The labels of the possible cells, if most of the likely ones have one at top left."""
         some = _some(likely, _FIRST_CELLS)
-        seen = self._look(some, Window(-_MARGIN, -_MARGIN, 0.65, 0.9), _FIRST_VIEWS)
+        seen = self._look(some, Crop(-_MARGIN, -_MARGIN, 0.65, 0.9), _FIRST_VIEWS)
         small = [[s for s in its if _is_small(s) and s.y < 0.42] for its in seen.values()]
         firsts = [min(its, key=lambda s: s.x + 2 * s.y) for its in small if its]
         firsts = [s for s in firsts if s.x < 0.45 or s.height < 0.35]
         if len(firsts) <= len(some) / 2:
             return {}
         height, y, x = np.median([(s.height, s.y, s.x) for s in firsts], axis=0).tolist()
-        window = Window(y - 1.3 * height, -_MARGIN, y + 1.3 * height, min(x + 5 * height, 1.05))
-        seen = self._look(possible, window, [pixels / height for pixels in _HEIGHTS])
+        crop = Crop(y - 1.3 * height, -_MARGIN, y + 1.3 * height, min(x + 5 * height, 1.05))
+        seen = self._look(possible, crop, [pixels / height for pixels in _HEIGHTS])
         lines = {cell: _on_line(seen[cell], height, y) for cell in possible}
         # With nothing in the corner, dashes at the far side of the cell are no label.
         lines = {
             cell: its if its and its[0].x < x + 2 * height else [] for cell, its in lines.items()
         }
-        following = self._sequels(lines, height)
-        return {cell: _spell(digits, height, following) for cell, digits in lines.items()}
-
-    def _sequels(self, seen: Seen, height: float) -> Sequels:
-        grey, cell = cv2.cvtColor(self._picture, cv2.COLOR_RGB2GRAY), self.cell
-        windows = {
-            its: sequels.window(
-                grey, (c + 1 + its.x) * cell - 0.5, (r + 1 + its.y) * cell - 0.5, height * cell
-            )
-            for (r, c), digits in seen.items()
-            for its in digits
-        }
-        self.sheet.budget.charge(_WORK_PER_SEQUEL * len(windows))
-        return dict(zip(windows, sequels.read_sequels(list(windows.values())), strict=True))
+        return {cell: _spell(digits, height, True) for cell, digits in lines.items()}
 
     def beside_diagonals(
         self, likely: Sequence[Cell], cells: Sequence[Cell]
     ) -> tuple[Labels, Labels]:
         """The labels above each cell's falling diagonal, and those below it."""
-        window = Window(-_MARGIN, -_MARGIN, 1 + _MARGIN, 1 + _MARGIN)
-        seen = self._look(_some(likely, 2 * _FIRST_CELLS), window, _FIRST_VIEWS[:1])
+        crop = Crop(-_MARGIN, -_MARGIN, 1 + _MARGIN, 1 + _MARGIN)
+        seen = self._look(_some(likely, 2 * _FIRST_CELLS), crop, _FIRST_VIEWS[:1])
         small = [s for its in seen.values() for s in its if _is_small(s)]
         heights = [s.height for s in small if abs(s.x - s.y) > _OFF_DIAGONAL]
         upside_down = sum(s.turn_costs[0] > 1 for its in seen.values() for s in its if s.likely)
         if len(heights) < max(2, 2 * upside_down, 0.75 * len(small)):
             return {}, {}
         height = median(heights)
-        seen = self._look(cells, window, [pixels / height for pixels in _HEIGHTS])
+        seen = self._look(cells, crop, [pixels / height for pixels in _HEIGHTS])
         above, below = (
             {cell: [s for s in seen[cell] if (s.x > s.y) == upper] for cell in cells}
             for upper in (True, False)
         )
         return _spell_all(above, height), _spell_all(below, height)
 
-    def _look(self, cells: Sequence[Cell], window: Window, views: Sequence[float]) -> Seen:
-        """Only the windows are shown to the network, side by side."""
-        top, left, bottom, right = (round((side + 1) * self.cell) for side in window)
+    def _look(self, cells: Sequence[Cell], crop: Crop, views: Sequence[float]) -> Seen:
+        """Only the crops are shown to the network, side by side."""
+        top, left, bottom, right = (round((side + 1) * self.cell) for side in crop)
         tall, wide, columns = bottom - top, right - left, math.isqrt(len(cells) - 1) + 1
         mosaic = np.zeros((-(-len(cells) // columns) * tall, columns * wide, 3), np.uint8)
         for index in range(len(mosaic) // tall * columns):
@@ -168,7 +151,7 @@ def _is_small(symbol: Symbol) -> bool:
 
 def _spell_all(seen: Seen, height: float) -> Labels:
     y = median([s.y for its in seen.values() for s in its if _is_small(s)] or [0.5])
-    return {cell: _spell(_on_line(its, height, y), height, {}) for cell, its in seen.items()}
+    return {cell: _spell(_on_line(its, height, y), height, False) for cell, its in seen.items()}
 
 
 def _on_line(digits: Sequence[Symbol], height: float, y: float) -> list[Symbol]:
@@ -182,7 +165,7 @@ def _on_line(digits: Sequence[Symbol], height: float, y: float) -> list[Symbol]:
     return sorted((digit for digit in judged if digit.present >= FAINTEST), key=lambda its: its.x)
 
 
-def _spell(digits: Sequence[Symbol], height: float, following: Sequels) -> tuple[Candidate, ...]:
+def _spell(digits: Sequence[Symbol], height: float, operators: bool) -> tuple[Candidate, ...]:
     """Every likely text of one label. An empty one is no label."""
     missing = [cost_of(-digit.present) for digit in digits]
     begun: list[_Spelling] = []
@@ -190,7 +173,7 @@ def _spell(digits: Sequence[Symbol], height: float, following: Sequels) -> tuple
         before = [(sum(missing[:at]), "")]
         for cost, text, last in heapq.nsmallest(_BEAM, begun):
             apart = 20 * max(0, (digit.x - digits[last].x) / height - 1.15)
-            joined = min(following[digits[last]][DIGIT], _MOST_SWAY) if following else 0
+            joined = min(cost_of(digits[last].joins_next), _SUREST_JOIN) * operators
             before.append((cost + sum(missing[last + 1 : at]) + apart + joined, text))
         there = cost_of(digit.present)
         begun += [
@@ -203,19 +186,17 @@ def _spell(digits: Sequence[Symbol], height: float, following: Sequels) -> tuple
     for cost, text, last in begun:
         reach = digits[last].x + _OPERATOR_REACH * height
         beyond = sum(its for its, digit in zip(missing, digits, strict=True) if digit.x > reach)
-        for ending, extra in _endings(following.get(digits[last])).items():
+        for ending, extra in (_endings(digits[last]) if operators else {"": 0.0}).items():
             total = cost + extra + (beyond if ending else sum(missing[last + 1 :]))
             costs[text + ending] = min(total, costs.get(text + ending, math.inf))
     return _cheapest(costs)
 
 
-def _endings(sequel: Mapping[str, float] | None) -> dict[str, float]:
-    """The costs of an operator after a label's last digit, and of none."""
-    if sequel is None:
-        return {"": 0.0}
-    endings = {ending: cost for ending, cost in sequel.items() if ending != DIGIT}
-    # The digits' own reader has the last word on whether one follows.
-    return endings | {"": min(sequel[""], sequel[DIGIT] + _MOST_SWAY)}
+def _endings(digit: Symbol) -> dict[str, float]:
+    """The costs of each operator after a label's last digit, and of none."""
+    ends = min(cost_of(-digit.joins_next), _SUREST_JOIN)
+    costs = zip(OPERATORS, digit.operator_costs, strict=True)
+    return {operator: ends + min(cost, _SUREST_OPERATOR) for operator, cost in costs}
 
 
 def _cheapest(costs: Mapping[str, float]) -> tuple[Candidate, ...]:

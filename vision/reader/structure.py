@@ -9,10 +9,11 @@ import numpy as np
 
 from gridlens.shared.evidence import Candidate
 from gridlens.shared.structure import SURE, Edge, Structure
+from gridlens.vision.inference import costs_of
 from gridlens.vision.reader import cell_channels as channels
 from gridlens.vision.reader.cell_channels import Sign
-from gridlens.vision.reader.cells import Cells, costs_of
-from gridlens.vision.structure.tints import tint_odds
+from gridlens.vision.reader.cells import Cells
+from gridlens.vision.reader.tints import tint_odds
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -24,7 +25,7 @@ _FROM_BEYOND = [Sign.NONE, Sign.LARGER, Sign.SMALLER, Sign.OTHER]
 Place = TypeVar("Place")
 
 
-def survey(seen: Cells, picture: Array) -> Structure:
+def structure_of(seen: Cells, picture: Array) -> Structure:
     """`picture` is the board, straightened for `tints`."""
     rows, columns = shape = seen.scores.shape[:2]
     if min(shape) < 2:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridlens.shared.evidence import Layout
-from gridlens.vision.clues.sheet import Area, Sheet
-from gridlens.vision.reader.channels import TURN_SHARES
+from gridlens.vision.clues.sheet import Sheet, Window
+from gridlens.vision.reader.digit_channels import TURN_SHARES
 from gridlens.vision.reader.symbols import PLAINLY_PRESENT, Symbol
 
 if TYPE_CHECKING:
@@ -25,10 +25,10 @@ _FEWEST_DIGITS = 3
 _SURELY_A_DIGIT = 6.0
 _SURELY_UPRIGHT = 0.6
 """The share of digits that must seem upright, or the sheet is also seen upside down."""
-_NEARER_GLANCES, _SMALLEST_PIXELS = (42, 66), 8.5
-"""Pixels a cell for further glances, while the digits are less high than this."""
+_NEARER_VIEWS, _SMALLEST_PIXELS = (42, 66), 8.5
+"""Pixels a cell for further passes, while the digits are less high than this."""
 _SMALL_GRID = 150
-"""Up to so many cells, a glance that sees next to nothing is worth repeating from nearer."""
+"""Up to so many cells, a coarse pass that sees next to nothing is worth repeating from nearer."""
 
 
 def clue_sides(sheet: Sheet) -> tuple[int, int]:
@@ -37,9 +37,9 @@ def clue_sides(sheet: Sheet) -> tuple[int, int]:
     return 2 * int(top < _FAR_SIDE * bottom), 1 + 2 * int(left < _FAR_SIDE * right)
 
 
-def _glance(sheet: Sheet, layout: Layout) -> list[Symbol]:
+def _coarse_pass(sheet: Sheet, layout: Layout) -> list[Symbol]:
     """The likely symbols in the cells, or at the near ends of the lanes."""
-    areas: list[Area] = [sheet.board]
+    areas: list[Window] = [sheet.board]
     if layout == "lines":
         strips = (
             (sheet.board.beside(side).moved(side, MARGIN - 1), side) for side in clue_sides(sheet)
@@ -47,7 +47,10 @@ def _glance(sheet: Sheet, layout: Layout) -> list[Symbol]:
         # One lane more at the far end, where a 0 would show that the board goes on.
         areas = [strip.moved(3 - side % 2, 1) for strip, side in strips]
     return [
-        symbol for area in areas for symbol in sheet.read(area, [sheet.glance], -1) if symbol.likely
+        symbol
+        for area in areas
+        for symbol in sheet.read(area, [sheet.coarse_cell], -1)
+        if symbol.likely
     ]
 
 
@@ -67,18 +70,18 @@ def _clarity(symbols: Sequence[Symbol]) -> float:
 
 
 def _at_the_digits_size(sheet: Sheet, layout: Layout) -> tuple[Sheet, list[Symbol]]:
-    """The sheet with the scale at which its digits are plainest, and a glance at that scale."""
-    symbols, board = _glance(sheet, layout), sheet.board
-    for cell in _NEARER_GLANCES:
+    """The sheet at the scale at which its digits are plainest, and a coarse pass at that scale."""
+    symbols, board = _coarse_pass(sheet, layout), sheet.board
+    for cell in _NEARER_VIEWS:
         # A digit on its side is as wide as it would be high.
         size = np.median([max(symbol.height, symbol.width) for symbol in symbols] or [1])
-        small = size * sheet.glance < _SMALLEST_PIXELS
+        small = size * sheet.coarse_cell < _SMALLEST_PIXELS
         room = board.cell_count <= _SMALL_GRID and sheet.grid.mesh.pitch > cell
         unseen = room and _plain(symbols) < _FEWEST_DIGITS
         if not unseen and not (small and _shows_clues(sheet, symbols)):
             break
-        nearer = replace(sheet, glance=cell)
-        if _clarity(seen := _glance(nearer, layout)) > _clarity(symbols):
+        nearer = replace(sheet, coarse_cell=cell)
+        if _clarity(seen := _coarse_pass(nearer, layout)) > _clarity(symbols):
             sheet, symbols = nearer, seen
         elif symbols:
             break
@@ -96,7 +99,7 @@ def _support(symbols: Sequence[Symbol]) -> Array:
 
 
 def upright(sheet: Sheet, layout: Layout) -> Iterator[tuple[Sheet, list[Symbol]]]:
-    """The sheet in each turn that its digits allow, likeliest first, with a glance at them."""
+    """The sheet in each turn that its digits allow, likeliest first, with a coarse pass at them."""
     sheet, symbols = _at_the_digits_size(sheet, layout)
     if sheet.board.cell_count > _SMALL_GRID and not _shows_clues(sheet, symbols):
         return iter(())
@@ -104,7 +107,7 @@ def upright(sheet: Sheet, layout: Layout) -> Iterator[tuple[Sheet, list[Symbol]]
     @cache
     def view(turn: int) -> tuple[Sheet, list[Symbol]]:
         turned = sheet.turned(turn)
-        return turned, _glance(turned, layout) if turn else symbols
+        return turned, _coarse_pass(turned, layout) if turn else symbols
 
     support = _support(symbols)
     likely = np.argsort(-support, kind="stable")[: (support > 0.5 * support.max()).sum()]
