@@ -9,7 +9,7 @@ import numpy as np
 
 from gridlens.vision.detection.channels import Family
 from gridlens.vision.mesh import Mesh
-from gridlens.vision.reader.cell_channels import CELL, Content
+from gridlens.vision.reader.cell_channels import CELL, Content, Shape
 from training import covers, damage
 from training.accidents import with_popup
 from training.cell_labels import BY_SIDE, LABELLED, UNKNOWN, turned
@@ -25,13 +25,14 @@ SIDE = 6
 _SMALL = 16
 """Pixels a cell at which walls and covers are measured."""
 _MIDDLE = slice(3, -3)
-_FAINTEST_WALL = 14
-"""How far a wall's profile differs from a line's, in levels at `_SMALL` pixels a cell."""
+_FAINTEST_WALL, _HEAVIER = 16, 0.3
+"""A wall differs from a line by so many levels, and by this share of the line's own contrast."""
 _FOLDS = 0.07
 _IN_SIGHT, _HIDDEN = 0.02, 0.12
 """Shares of a cell's middle."""
-_FAINTEST = 14
+_FAINTEST = 18
 """Grey levels between a digit and its paper."""
+_STROKES = (Shape.CROSS, Shape.DOT, Shape.ICON)
 _HIDDEN_FIELDS = ("number", "value", "shape", "block", "diagonals", "labels", *BY_SIDE)
 
 
@@ -71,7 +72,9 @@ def _note_what_shows(clean: Array, cells: Array) -> None:
     near, walls = np.stack(profiles, 2), cells["walls"]
     if (walls == 1).any() and (walls == 0).any():
         heavy, light = (np.median(near[walls == its], axis=0) for its in (1, 0))
-        if np.abs(heavy - light).max(1).sum() < _FAINTEST_WALL:
+        line = np.abs(light - np.median(tiles[:, :, _MIDDLE, _MIDDLE], axis=(0, 1, 2, 3)))
+        least = max(_FAINTEST_WALL, _HEAVIER * line.max(1).sum())
+        if np.abs(heavy - light).max(1).sum() < least:
             walls[walls == 1] = UNKNOWN
 
 
@@ -139,6 +142,7 @@ def labelled_patch(rng: np.random.Generator, scene: Scene) -> tuple[Array, Array
     contrast = np.ptp(_by_cell(picture)[:, :, _MIDDLE, _MIDDLE], axis=(2, 3)).max(2)
     for name in ("number", "value"):
         cells[name][(contrast < _FAINTEST) & (cells["number"] != Content.NONE)] = UNKNOWN
+    cells["shape"][(contrast < _FAINTEST) & np.isin(cells["shape"], _STROKES)] = UNKNOWN
     how = cv2.INTER_AREA if pitch > CELL else cv2.INTER_CUBIC
     return cv2.resize(picture, (SIDE * CELL,) * 2, interpolation=how), cells
 

@@ -121,6 +121,8 @@ def _families(use: FontUse, role: str) -> tuple[list[list[str]], Array]:
         package, pattern, its_role, weight, its_use, _ = line.split("\t")
         if (its_use, its_role) == (use, role):
             files = [str(file) for file in _package_files(package) if file.match(pattern)]
+            if role == "pixel":  # FreeType finds no digits in those of most encodings.
+                files = [file for file in files if has_glyph(PixelFont(file), "8")]
             if not files:
                 raise FileNotFoundError(f"no font {pattern}: install Debian's {package}")
             families.append(files)

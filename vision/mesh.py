@@ -11,6 +11,11 @@ import numpy as np
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
 
+_PERSPECTIVE_LANES = 4
+"""With fewer lanes than this either way, perspective cannot be told from noise."""
+_BEND_FADING = 0.92
+"""How much of a bend goes on from each cell beyond the mesh to the next."""
+
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
@@ -35,8 +40,7 @@ class Mesh:
         """A flat grid in perspective, from its corners clockwise from the top-left."""
         square = np.array([[0, 0], [columns, 0], [columns, rows], [0, rows]], np.float32)
         homography = cv2.getPerspectiveTransform(square, np.asarray(corners, np.float32))
-        plain = np.dstack(np.meshgrid(np.arange(columns + 1.0), np.arange(rows + 1.0)))
-        return cls(cv2.perspectiveTransform(plain, homography))
+        return cls(transformed(unit_nodes(rows, columns), homography))
 
     def cell_size(self) -> tuple[float, float]:
         """The median width and height of a cell, in pixels."""
@@ -62,6 +66,10 @@ class Mesh:
     def pixels(self, cell_width: int, cell_height: int) -> Array:
         """The image point of each pixel of the straightened picture."""
         return _spread(_spread(self.nodes.astype(np.float32), cell_width, 1), cell_height, 0)
+
+    def centres(self) -> Array:
+        nodes = self.nodes
+        return np.asarray((nodes[1:, 1:] + nodes[1:, :-1] + nodes[:-1, 1:] + nodes[:-1, :-1]) / 4)
 
     def outline(self) -> Array:
         """The nodes on the border, clockwise from the top-left."""
@@ -104,6 +112,50 @@ class Mesh:
             source = cv2.GaussianBlur(source, (5, 5), (shrink**2 / 4 - 1 / 6) ** 0.5)
         where = Mesh(nodes).pixels(cell_width, cell_height)
         return sample(source, where, cv2.INTER_CUBIC if shrink < 0.8 else cv2.INTER_LINEAR)
+
+
+def unit_nodes(rows: int, columns: int) -> Array:
+    """The nodes of a grid of unit cells."""
+    return np.dstack(np.meshgrid(np.arange(columns + 1.0), np.arange(rows + 1.0)))
+
+
+def transformed(points: Array, homography: Array) -> Array:
+    return cv2.perspectiveTransform(points.reshape(1, -1, 2), homography).reshape(points.shape)
+
+
+def pose(places: Array, points: Array) -> Array:
+    """The homography that best maps (column, row) places to points."""
+    every = 1 + len(places) // 300
+    if np.ptp(places, axis=0).min() + 1 >= _PERSPECTIVE_LANES:
+        homography, _ = cv2.findHomography(places[::every].copy(), points[::every].copy())
+        if homography is not None:
+            return homography
+    affine = np.linalg.lstsq(np.column_stack([places, np.ones(len(places))]), points)[0]
+    return np.vstack([affine.T, [0, 0, 1]])
+
+
+def extended(mesh: Mesh, margins: tuple[int, int, int, int]) -> Mesh:
+    """The mesh with (top, left, bottom, right) more cells, by geometry alone."""
+    if is_square := mesh.is_square:  # Wider gaps between boxes are no perspective.
+        first, right, _, below = mesh.nodes[[0, 0, -1, -1], [0, -1, -1, 0]]
+        sides = (right - first) / mesh.columns, (below - first) / mesh.rows
+        homography = np.vstack([np.column_stack([*sides, first]), [0, 0, 1]])
+    else:
+        homography = pose(
+            unit_nodes(mesh.rows, mesh.columns).reshape(-1, 2), mesh.nodes.reshape(-1, 2)
+        )
+    flat = transformed(mesh.nodes, np.linalg.inv(homography))
+    for side, count in zip((2, 1, 0, 3), margins, strict=True):
+        flat = np.rot90(flat, side)
+        even = np.array([(0, 1), (-1, 0), (0, -1), (1, 0)][side])
+        back, span = min(4, len(flat) - 1), min(6, (len(flat) - 1) // 2)
+        bend = (flat[-1] - flat[-1 - back]) / back - even
+        curving = (flat[-1] - 2 * flat[-1 - span] + flat[-1 - 2 * span]) / max(span, 4) ** 2
+        steps = np.arange(1, count + 1)[:, None, None]
+        bends = (bend + curving * (back / 2 + steps - 0.5)) * (not is_square)
+        more = flat[-1] + steps * even + np.cumsum(_BEND_FADING**steps * bends, axis=0)
+        flat = np.rot90(np.concatenate([flat, more]), -side)
+    return Mesh(transformed(np.ascontiguousarray(flat), homography))
 
 
 def sample(image: Array, where: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:

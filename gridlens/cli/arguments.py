@@ -21,7 +21,7 @@ _DEFAULT_LIMIT = 1000
 _DEFAULT_PORT = 8000
 _GRADES = ("easy", "medium", "hard", "expert", "extreme")
 
-_ABOUT = "Find a nonogram, Kuromasu or Sudoku in a photo, solve it and draw the answer on it."
+_ABOUT = "Find a nonogram, Kuromasu, Sudoku or other grid puzzle in a photo, and check or solve it."
 _EXAMPLES = """\
 examples:
   gridlens solve photo.jpg          solve it, and write photo.solved.jpg

@@ -27,7 +27,7 @@ _OVERLAP, _SAME_PLACE = 0.2, 0.3
 """As a share of the smaller area, and in cells."""
 _KEYPAD = 16
 """A grid of fewer cells that gives no puzzle is not worth a word."""
-_PLAIN_LANES = 0.9
+_SURELY_LINES = 0.9
 _SMALL_CELL = 14
 """In pixels."""
 _INCIDENTAL = {CUT_OFF, FULL_GRID.rule}
@@ -59,7 +59,7 @@ class Seen:
     def is_settled(self) -> bool:
         """Whether no other mesh in its place could do better."""
         is_logo = self.sheet.grid.is_strip and self.sheet.grid.shows_lanes
-        return self.is_trusted or not self.was_read or is_logo or self.sheet.is_foreign
+        return not self.was_read or self.is_trusted or is_logo or self.sheet.is_foreign
 
     @property
     def proves_its_mesh(self) -> bool:
@@ -93,7 +93,7 @@ class Seen:
     def _is_nonogram(self) -> bool:
         """Whether it surely is one, so that its bands of boxes are no further grids."""
         grid = self.sheet.grid
-        return self.is_listed and grid.clues_beside > _PLAIN_LANES
+        return self.is_listed and grid.clues_beside > _SURELY_LINES
 
     def overlaps(self, grid: Grid) -> bool:
         other = _hull(grid.mesh.outline())

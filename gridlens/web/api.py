@@ -27,17 +27,24 @@ def _known_kind(kind: str) -> str:
 
 Kind = Annotated[str, AfterValidator(_known_kind)]
 Line = list[int] | list[tuple[int, str]]
+Clue = int | str | Line
+
+
+class Cage(BaseModel):
+    cells: list[tuple[int, int]]
+    target: int
+    op: str = Field("+", description="Calcudoku only: `+`, `-`, `*`, `/`, or `?` if it is hidden.")
 
 
 class Repair(BaseModel):
     where: str
-    read: int | Line
-    used: int | Line
+    read: Clue
+    used: Clue
 
 
 class Doubt(BaseModel):
     where: str
-    candidates: list[int | Line]
+    candidates: list[Clue]
 
 
 class Puzzle(BaseModel):
@@ -48,10 +55,17 @@ class Puzzle(BaseModel):
     rows: list[Line] = Field([], description="Nonograms only. A colour clue is [length, colour].")
     columns: list[Line] = Field([], description="Nonograms only.")
     palette: list[str] = Field([], description="Colour nonograms only.")
-    grid: list[list[int]] = Field([], description="Kuromasu and Sudoku: 0 is no clue, -1 is `?`.")
+    grid: list[list[int]] = Field(
+        [], description="Clues in cells: 0 is none; -1 is `?`, or a Kakuro's block."
+    )
+    regions: list[list[int]] = Field([], description="Jigsaw and Suguru: each cell's region.")
+    diagonals: bool = Field(False, description="Sudoku and Killer: both diagonals count as rows.")
+    cages: list[Cage] = Field([], description="Killer and Calcudoku, and the runs of a Kakuro.")
+    less: list[list[int]] = Field([], description="Futoshiki: the smaller cell, then the larger.")
     solution: list[str] | None = Field(description="A string for each row.")
     corners: list[tuple[float, float]] = Field(description="The play area's corners, as x and y.")
     marks: list[str] | None = Field(description="What the player has done, a string for each row.")
+    unread: list[tuple[int, int]] = Field([], description="Cells whose mark could not be read.")
     repairs: list[Repair] = Field(description="Clues that differ from their likeliest reading.")
     doubts: list[Doubt] = Field(description="Clues to look at.")
     conflict: list[str] = Field([], description="With `unsolvable`: clues that cannot all hold.")

@@ -15,10 +15,15 @@ from gridlens.solve.numbers.reading import (
     with_given_numbers,
 )
 
+_ROOM_FOR_SIGNS = 0.28
+"""The gap between boxes, as a share of their pitch."""
+
 
 def interpret(evidence: Evidence) -> Iterator[Interpretation]:
     drawn = ink.structure_in(evidence)
-    if not drawn.has_signs or not Futoshiki.allows(drawn.height, drawn.width):
+    # The easiest have no signs, but still the room for them.
+    is_bare = drawn.gap > _ROOM_FOR_SIGNS and not drawn.marks and not drawn.walls
+    if not (drawn.has_signs or is_bare) or not Futoshiki.allows(drawn.height, drawn.width):
         return
     signs, flaws = {}, [*ink.cages(drawn), *ink.split_cells(drawn)]
     if not drawn.gap and ink.box_shape(drawn.walls):

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gridlens.vision.detection.channels import Family
-from gridlens.vision.detection.surface import extended
-from gridlens.vision.mesh import Mesh, sample
+from gridlens.vision.mesh import Mesh, extended, sample
 from gridlens.vision.reader import tints
 from gridlens.vision.reader.cell_channels import FOREIGN
 from gridlens.vision.reader.cells import Cells, read_cells

@@ -12,9 +12,9 @@ import numpy as np
 from gridlens.vision.detection import channels
 from gridlens.vision.detection.channels import Family
 from gridlens.vision.detection.maps import Maps
-from gridlens.vision.detection.surface import extended, fitted
+from gridlens.vision.detection.surface import fitted
 from gridlens.vision.inference import probability
-from gridlens.vision.mesh import Mesh
+from gridlens.vision.mesh import Mesh, extended
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -112,11 +112,6 @@ class Grid:
                 yield replace(self, mesh=mesh, edge_costs=edge_costs)
 
 
-def _centres(mesh: Mesh) -> Array:
-    nodes = mesh.nodes
-    return np.asarray((nodes[1:, 1:] + nodes[1:, :-1] + nodes[:-1, 1:] + nodes[:-1, :-1]) / 4)
-
-
 def _best_rectangle(gain: Array) -> tuple[int, int, int, int]:
     sums = np.pad(gain.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
     tops, bottoms = np.triu_indices(len(sums), 1)
@@ -139,7 +134,7 @@ def _parted(maps: Maps, mesh: Mesh) -> Mesh:
 
 def adopted(maps: Maps, mesh: Mesh) -> tuple[Mesh, Array]:
     """The mesh moved onto the centres that lie near its own, and their numbers."""
-    numbers = maps.nearest(_centres(mesh), _ADOPTED * min(mesh.cell_size()))
+    numbers = maps.nearest(mesh.centres(), _ADOPTED * min(mesh.cell_size()))
     places, found = np.argwhere(numbers >= 0)[:, ::-1], numbers[numbers >= 0]
     if len(found) < numbers.size / 4 or np.linalg.matrix_rank(places - places[0]) < 2:
         return mesh, found
@@ -147,7 +142,7 @@ def adopted(maps: Maps, mesh: Mesh) -> tuple[Mesh, Array]:
 
 
 def measured(maps: Maps, mesh: Mesh) -> Grid:
-    wide = _centres(extended(mesh, (1, 1, 1, 1)))
+    wide = extended(mesh, (1, 1, 1, 1)).centres()
     area, lane, heat = (
         probability(maps.at(n, wide)) for n in (channels.AREA, channels.LANE, channels.CENTRE)
     )
@@ -173,7 +168,7 @@ def grids_in(maps: Maps) -> Iterator[Grid]:
         )
         for _ in range(_ROUNDS):
             wide = extended(mesh, (MARGIN,) * 4)
-            centres = _centres(wide)
+            centres = wide.centres()
             in_view = (
                 (centres > 0) & (centres < channels.STRIDE * np.array(maps.planes.shape[:0:-1]))
             ).all(2)

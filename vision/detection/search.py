@@ -12,8 +12,8 @@ import numpy as np
 from gridlens.vision.detection.channels import LANE, STRIDE, USUAL_PITCH
 from gridlens.vision.detection.grids import MARGIN, Grid, adopted, grids_in, measured
 from gridlens.vision.detection.maps import Maps
-from gridlens.vision.detection.surface import extended, snapped
-from gridlens.vision.mesh import Mesh
+from gridlens.vision.detection.surface import snapped
+from gridlens.vision.mesh import Mesh, extended, unit_nodes
 from gridlens.vision.pyramid import Pyramid
 
 if TYPE_CHECKING:
@@ -138,8 +138,7 @@ def _back(grid: Grid, wide: Mesh) -> Grid:
 
 def _kept(maps: Maps, mesh: Mesh) -> Grid:
     """The grid of a straightened view, if it has the size that the view was made for."""
-    lines = (MARGIN + np.arange(count + 1.0) for count in (mesh.columns, mesh.rows))
-    plain = Mesh(np.dstack(np.meshgrid(*lines)) * _CELL - 0.5)
+    plain = Mesh((unit_nodes(*mesh.shape) + MARGIN) * _CELL - 0.5)
     return measured(maps, adopted(maps, plain)[0])
 
 

@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from gridlens.vision.mesh import Mesh
+from gridlens.vision.mesh import Mesh, extended, pose, transformed, unit_nodes
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
     from gridlens.vision.pyramid import Pyramid
 
-_PERSPECTIVE_LANES = 4
-"""With fewer lanes than this either way, perspective cannot be told from noise."""
 _CELLS_PER_KNOT, _MOST_SPANS = 2, 8
 _STIFFNESS = 0.4
 """The cost of bending the spline, against one centre that is a cell off."""
@@ -25,28 +23,6 @@ _LEVEL = 0.05
 """In a screenshot, nine centres in ten are within so many cells of a level or upright line."""
 _CELL, _SNAP = 24, 0.08
 """Pixels a cell at which lines are sought, and about the most cells by which one is moved."""
-_BEND_FADING = 0.92
-"""How much of a bend goes on from each cell beyond the mesh to the next."""
-
-
-def _plain(rows: int, columns: int) -> Array:
-    """The nodes of a grid of unit cells."""
-    return np.dstack(np.meshgrid(np.arange(columns + 1.0), np.arange(rows + 1.0)))
-
-
-def _transform(points: Array, homography: Array) -> Array:
-    return cv2.perspectiveTransform(points.reshape(1, -1, 2), homography).reshape(points.shape)
-
-
-def _pose(places: Array, points: Array) -> Array:
-    """The homography that best maps (column, row) places to points."""
-    every = 1 + len(places) // 300
-    if np.ptp(places, axis=0).min() + 1 >= _PERSPECTIVE_LANES:
-        homography, _ = cv2.findHomography(places[::every].copy(), points[::every].copy())
-        if homography is not None:
-            return homography
-    affine = np.linalg.lstsq(np.column_stack([places, np.ones(len(places))]), points)[0]
-    return np.vstack([affine.T, [0, 0, 1]])
 
 
 def _roughness(count: int, order: int) -> Array:
@@ -116,12 +92,12 @@ def fitted(places: Array, centres: Array, weights: Array, rows: int, columns: in
     )
     if xs is not None and ys is not None:
         return Mesh(np.dstack(np.meshgrid(xs, ys)))
-    homography = _pose(places + 0.5, centres)
+    homography = pose(places + 0.5, centres)
     off, trust = np.zeros((rows, columns, 2)), np.zeros((rows, columns))
     at = places[:, 1], places[:, 0]
-    off[at], trust[at] = _transform(centres, np.linalg.inv(homography)) - places - 0.5, weights
+    off[at], trust[at] = transformed(centres, np.linalg.inv(homography)) - places - 0.5, weights
     bends = np.dstack([_bends(off[..., 0].T, trust.T).T, _bends(off[..., 1], trust)])
-    return Mesh(_transform(_plain(rows, columns) + bends, homography))
+    return Mesh(transformed(unit_nodes(rows, columns) + bends, homography))
 
 
 def snapped(pyramid: Pyramid, mesh: Mesh) -> Mesh:
@@ -165,27 +141,3 @@ def _line_places(grey: Array) -> Array:
     even = basis @ np.linalg.solve(weighted @ basis[1:-1] + 0.02 * np.eye(2), weighted @ shifts)
     even[1:-1] += (shifts - even[1:-1]) * trust
     return np.asarray(lines + even)
-
-
-def extended(mesh: Mesh, margins: tuple[int, int, int, int]) -> Mesh:
-    """The mesh with (top, left, bottom, right) more cells, by geometry alone."""
-    if is_square := mesh.is_square:  # Wider gaps between boxes are no perspective.
-        first, right, _, below = mesh.nodes[[0, 0, -1, -1], [0, -1, -1, 0]]
-        sides = (right - first) / mesh.columns, (below - first) / mesh.rows
-        homography = np.vstack([np.column_stack([*sides, first]), [0, 0, 1]])
-    else:
-        homography = _pose(
-            _plain(mesh.rows, mesh.columns).reshape(-1, 2), mesh.nodes.reshape(-1, 2)
-        )
-    flat = _transform(mesh.nodes, np.linalg.inv(homography))
-    for side, count in zip((2, 1, 0, 3), margins, strict=True):
-        flat = np.rot90(flat, side)
-        even = np.array([(0, 1), (-1, 0), (0, -1), (1, 0)][side])
-        back, span = min(4, len(flat) - 1), min(6, (len(flat) - 1) // 2)
-        bend = (flat[-1] - flat[-1 - back]) / back - even
-        curving = (flat[-1] - 2 * flat[-1 - span] + flat[-1 - 2 * span]) / max(span, 4) ** 2
-        steps = np.arange(1, count + 1)[:, None, None]
-        bends = (bend + curving * (back / 2 + steps - 0.5)) * (not is_square)
-        more = flat[-1] + steps * even + np.cumsum(_BEND_FADING**steps * bends, axis=0)
-        flat = np.rot90(np.concatenate([flat, more]), -side)
-    return Mesh(_transform(np.ascontiguousarray(flat), homography))

@@ -160,6 +160,8 @@ def _against(
             if other is ground or (meaning == OPEN and other.size >= FEWEST_CELLS)
         )
         fill = _fill_prior(look, boldness, ground, settled, palette)
+        if drawn_empties and _warns_of_touching(look, settled, likelihood):
+            fill = float(np.interp(boldness, *_FILL_PRIOR))
         empty = float(np.interp(boldness, *_EMPTY_PRIOR))
         if drawn_empties or in_line or CROSSED in settled.values():
             empty += _UNLIKELY
@@ -200,6 +202,21 @@ def _fill_prior(
     fills = (other.size for other, meaning in settled.items() if meaning == FILLED)
     # A board has one colour for filling. Another is a cursor, a warning or the colour for empty.
     return min(prior, -_LIKELY) if max(fills, default=0) >= FEWEST_CELLS else prior
+
+
+def _warns_of_touching(
+    look: ColourGroup, settled: Mapping[ColourGroup, str], likelihood: Likelihood
+) -> bool:
+    """Where filled cells may not touch, apps give another colour to those that do."""
+    if likelihood.filled is None or (likelihood.filled & _beside(likelihood.filled)).any():
+        return False
+    fills = [other.cells for other, meaning in settled.items() if meaning == FILLED]
+    return bool(_beside(np.any([look.cells, *fills], axis=0))[look.cells].all())
+
+
+def _beside(cells: Array) -> Array:
+    padded = np.pad(cells, 1)
+    return np.asarray(padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:])
 
 
 def _kin_meaning(
