@@ -60,6 +60,7 @@ class BoardMarkup:
         self.build = pick(rng, {"ruled": 6, "bordered": 2, "tiles": 4, "bevels": 1, "shades": 0.7})
         self.gap = {
             "ruled": pick(rng, {1: 6, 2: 2, 3: 1}),
+            "bordered": pick(rng, {0: 3, 1: 1, 2: 1}),
             "tiles": round(theme.cell * rng.uniform(0.22, 0.6) ** 2),
         }.get(self.build, 0)
         if "less" in self.data:
@@ -113,10 +114,11 @@ class BoardMarkup:
         """For apps.css."""
         rng, theme, cell, tile = self.rng, self.theme, self.theme.cell, self.theme.tile
         lane = pick(rng, {tile: 3, mix(tile, random_colour(rng), rng.uniform(0.1, 1)): 4})
-        block, over_lines = mix(tile, theme.wall, rng.choice([0.2, 0.5, 1])), self.build == "ruled"
+        block, over_lines = mix(tile, theme.wall, rng.uniform(0.2, 1)), self.build == "ruled"
+        summed = pick(rng, {block: 3, tile: 1, mix(tile, block, 0.2): 1})
         colours = {
             "wall": theme.wall, "ink": theme.ink, "lane": lane, "lane-text": opposite(lane),
-            "block": block, "sum": opposite(block),
+            "block": block, "summed": summed, "sum": opposite(summed),
             "shade": mix(tile, theme.wall, rng.uniform(0.08, 0.3)),
             "lit": mix(tile, theme.accent, rng.uniform(0.1, 0.6)),
             "entry": mix(tile, theme.accent, rng.uniform(0.6, 1)),
@@ -125,11 +127,11 @@ class BoardMarkup:
         }  # fmt: skip
         lengths = {
             "digit": cell * rng.uniform(0.35, 0.85),
-            "small": cell * rng.uniform(0.22, 0.32),
+            "small": cell * rng.uniform(0.2, 0.38),
             "frame": pick(rng, {0: 2, 1: 1, 2: 3, 3: 2, cell // 4: 0.6}),
             "frame-offset": pick(rng, {0: 4, 3: 1}),
             "fill-inset": pick(rng, {-self.gap * over_lines: 1, 0: 4, 2: 1, cell // 6: 0.5}),
-            "cage-inset": cell * rng.uniform(0.04, 0.11),
+            "cage-inset": cell * rng.uniform(0.03, 0.11),
             "clue-gap": cell * rng.uniform(0.08, 0.45),
             "clue-padding": cell * rng.uniform(0, 0.16),
         }
@@ -143,6 +145,7 @@ class BoardMarkup:
             "cage-ink": css(pick(rng, {theme.wall: 3, theme.line: 1, theme.accent: 1})),
             "cage-radius": f"{pick(rng, {0: 3, cell // 6: 1})}px",
             "label": css(pick(rng, {theme.ink: 3, theme.accent: 1})),
+            "note-opacity": str(rng.choice([0.6, 1])),
             "cage": pick(rng, {"dashed": 3, "dotted": 2, "solid": 1}),
         }
 

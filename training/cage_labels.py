@@ -83,11 +83,12 @@ def _label(rng: np.random.Generator, pen: Pen) -> Scene:
     canvas = Canvas(np.full(_SHAPE, _PAPER, np.uint8))
     text = str(rng.integers(1, rng.choice([10, 10, 50, 100, 500])))
     canvas.text(text, _LEFT + pen.width(text) / 2, _MIDDLE, pen, _INK)
-    end = _LEFT + pen.width(text)
-    canvas.end_label(op := str(rng.choice(OPERATORS, p=(0.24, 0.2, 0.19, 0.15, 0.22))))
-    if op:
+    start = end = _LEFT + pen.width(text)
+    if op := str(rng.choice(OPERATORS, p=(0.2, 0.21, 0.19, 0.15, 0.25))):
         space = rng.uniform(-0.06, 0.1) if rng.random() < 0.75 else rng.uniform(0.1, 0.45)
-        end = _operator(canvas, rng, op, pen, end + space * _HEIGHT)
+        start += space * _HEIGHT
+        end = _operator(canvas, rng, op, pen, start)
+    canvas.end_label(op, (start + end) / 2)
     _lines(canvas, rng, end, bool(op))
     return Scene(canvas.pixels, symbols=canvas.symbols)
 

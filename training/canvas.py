@@ -34,6 +34,8 @@ class Symbol:
     """If not, a network may report it or not."""
     operator: str | None = None
     """For the last digit of a cage's label, one of the digit network's `OPERATORS`."""
+    to_operator: float = 0
+    """From its centre to the operator's, in its heights."""
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,10 @@ class Canvas:
     pixels: Array
     symbols: list[Symbol] = field(default_factory=list)
 
-    def end_label(self, operator: str) -> None:
-        """Notes what follows the digit that was drawn last."""
-        self.symbols[-1] = replace(self.symbols[-1], operator=operator)
+    def end_label(self, operator: str, x: float) -> None:
+        """Notes what follows the digit that was drawn last, and where."""
+        last = self.symbols[-1]
+        self.symbols[-1] = replace(last, operator=operator, to_operator=(x - last.x) / last.height)
 
     def stamp(self, mask: Array, x: int, y: int, colour: Colour, opacity: float = 1) -> None:
         top, left = max(y, 0), max(x, 0)

@@ -61,6 +61,12 @@ def _found(output: Tensor, present: Tensor) -> Tensor:
 def losses(output: Tensor, target: Tensor) -> dict[str, Tensor]:
     output, target = output.movedim(1, -1), target.movedim(1, -1)
     found = _found(output[..., channels.PRESENT], target[..., channels.PRESENT])
+    operators = functional.cross_entropy(
+        output[..., channels.OPERATOR].movedim(-1, 1),
+        target[..., OPERATOR].long(),
+        ignore_index=IGNORED,
+        reduction="sum",
+    )
     near = target[..., TURN] != IGNORED
     output, target = output[near], target[near]
     upright = target[:, SYMBOL] != IGNORED
@@ -80,7 +86,7 @@ def losses(output: Tensor, target: Tensor) -> dict[str, Tensor]:
         "turn": 0.3 * naming(channels.TURN, TURN),
         "flags": 3 * functional.binary_cross_entropy_with_logits(*flags),
         "symbol": 1.8 * naming(channels.SYMBOL, SYMBOL),
-        "operator": 2 * naming(channels.OPERATOR, OPERATOR),
+        "operator": 4 * operators / len(target),
     }
 
 
@@ -96,7 +102,7 @@ def _calibrated(network: DigitNetwork, seed: int) -> DigitNetwork:
         written = targets[:, channels.HANDWRITTEN] == 1
         operator = output[:, channels.OPERATOR].argmax(1) == targets[:, OPERATOR]
         for name, right in (
-            ("operators", operator[centres & (targets[:, OPERATOR] != IGNORED)]),
+            ("operators", operator[targets[:, OPERATOR] > 0]),
             ("print", named[centres & ~written]),
             ("handwriting", named[centres & written]),
         ):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import cv2
@@ -28,6 +29,7 @@ TURN, SYMBOL, OPERATOR = 8, 9, 10
 """Targets follow `channels` up to the size; the turn, symbol and operator are indexes."""
 _HEIGHTS = (5.5, 24.0)
 """Digit heights in pixels that the network meets after straightening."""
+_LABEL_HEIGHTS = (11.0, 20.0)
 _SOUPS = {soup_beside_lines: 7.0, soup_of_counts: 2.3, soup_of_digits: 0.7}
 _KINDS = {
     "killer": 1.5, "calcudoku": 2, "kakuro": 1.5, "futoshiki": 1.6, "sudoku": 2.2, "hitori": 1,
@@ -38,11 +40,13 @@ _SMALL_PRINT = ("killer", "calcudoku", "kakuro")
 
 def patches(rng: np.random.Generator, fonts: FontUse) -> tuple[Array, Array]:
     """The network inputs that one scene gives, and their targets."""
-    draw = pick(rng, {_damaged_scene: 52, _damaged_grid: 32, _damaged_labels: 16})
+    draw = pick(rng, {_damaged_scene: 48, _damaged_grid: 30, _damaged_labels: 22})
     image, symbols, digit_height = draw(rng, fonts)
     legible = [symbol for symbol in symbols if symbol.legible]
     centres = np.array([(s.x, s.y) for s in legible]).reshape(-1, 2)
     height = np.exp(rng.triangular(*np.log([_HEIGHTS[0], 12.5, _HEIGHTS[1]])))
+    if draw is _damaged_labels:
+        height = rng.uniform(*_LABEL_HEIGHTS)
     zoom = min(height / digit_height, 2.8)
     if zoom < 0.8:
         image = cv2.GaussianBlur(image, (0, 0), 0.35 / zoom)
@@ -78,7 +82,7 @@ def _damaged_labels(rng: np.random.Generator, fonts: FontUse) -> tuple[Array, li
     sheet = draw_cage_labels(rng, fonts).resized(np.exp(rng.uniform(-1.3, -0.1)))
     height = float(np.median([symbol.height for symbol in sheet.symbols]))
     spoil = damage.as_photo if rng.random() < 0.5 else damage.as_screenshot
-    return spoil(sheet.image, 0.8 * height, rng), sheet.symbols, height
+    return spoil(sheet.image, 0.65 * height, rng), sheet.symbols, height
 
 
 def _harder(style: Style, rng: np.random.Generator) -> Style:
@@ -147,11 +151,10 @@ def _targets(symbols: list[Symbol], linear: Array, shift: Array, turn: int) -> A
     facts = np.array(
         [
             (s.x, s.y, s.width, s.height, s.joins_previous, s.joins_next, s.handwritten,
-             channels.SYMBOLS.index(s.character),
-             IGNORED if s.operator is None else channels.OPERATORS.index(s.operator), s.legible)
+             channels.SYMBOLS.index(s.character), s.legible)
             for s in symbols
         ]
-    ).reshape(-1, 10)  # fmt: skip
+    ).reshape(-1, 9)  # fmt: skip
     centres, sizes = facts[:, :2] @ linear.T + shift, facts[:, 2:4] @ np.abs(linear).T
     near = (np.abs(centres - PATCH / 2) < PATCH / 2 + 6).all(1)
     if not near.any():
@@ -176,7 +179,26 @@ def _targets(symbols: list[Symbol], linear: Array, shift: Array, turn: int) -> A
     target[TURN] = np.where(named, turn, IGNORED)
     if turn == 0:
         flags = [channels.JOINS_PREVIOUS, channels.JOINS_NEXT, channels.HANDWRITTEN]
-        known = np.moveaxis(facts[nearest, 4:9], 2, 0)
-        target[[*flags, SYMBOL, OPERATOR]] = np.where(named, known, IGNORED)
-        target[OPERATOR, (centres[:, 0] + 1.4 * sizes[:, 1] > PATCH)[nearest]] = IGNORED
+        known = np.moveaxis(facts[nearest, 4:8], 2, 0)
+        target[[*flags, SYMBOL]] = np.where(named, known, IGNORED)
+        target[OPERATOR, named] = 0
+        shown = list(compress(symbols, near))
+        for at in np.flatnonzero(~cut_off).tolist():
+            _mark_operator(target[OPERATOR], shown[at], -offsets[at], sizes[at])
     return target
+
+
+def _mark_operator(target: Array, digit: Symbol, offsets: Array, size: Array) -> None:
+    """`offsets` leads from the digit's centre to that of each square."""
+    if digit.operator is None:
+        return
+    (width, height), (across, down) = size, np.moveaxis(offsets, 2, 0)
+    reach = width / 2 + (channels.OPERATOR_REACH[1] + 0.2) * height
+    on_line = (np.abs(down) < 0.7 * channels.STRIDE) & (across > 0) & (across < reach)
+    target[on_line] = 0
+    if digit.operator:
+        away = np.abs(across - digit.to_operator * height)
+        target[on_line & (away < max(channels.STRIDE, 0.4 * height))] = IGNORED
+        if across[0, -1] > (digit.to_operator + 0.3) * height:
+            centre = on_line & (away < 0.7 * channels.STRIDE)
+            target[centre] = channels.OPERATORS.index(digit.operator)

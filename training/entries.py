@@ -166,6 +166,10 @@ def draw_selection(
     canvas: Canvas, grid: Grid, style: Style, labels: CellLabels, rng: np.random.Generator
 ) -> None:
     """An app shows the chosen digit, wherever it stands, on a solid square or disc."""
+    blank = np.argwhere((labels["number"] == Content.NONE) & (labels["block"] == 0))
+    if len(blank) and rng.random() < 0.5:  # A text cursor.
+        (x, y), half = grid.centre(*rng.choice(blank)), style.cell * rng.uniform(0.25, 0.35)
+        canvas.rule((x, y - half, x, y + half), 1, style.ink)
     value, colour = int(rng.integers(1, 7)), contrasting(rng, style.board, 25)
     radius, inset = rng.choice([0, 0.15, 0.5]), style.cell * rng.uniform(0.02, 0.1)
     ink = mix(opposite(colour), colour, rng.uniform(0, 0.3))

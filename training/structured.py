@@ -331,9 +331,10 @@ class Painter:
             self.canvas.box(clear, look.paper)
         y, self.labels["labels"][(*cage["cells"][0], 0)] = top + pen.height / 2, 1
         self.canvas.text(text, left + pen.width(text) / 2, y, pen, ink)
-        self.canvas.end_label(follows)
+        end = left + pen.width(text)
+        self.canvas.end_label(follows, end + (operator or -pen.width(text[-1])) / 2)
         for stroke in OPERATOR_STROKES.get(op or "", ()):
-            centre = left + pen.width(text) + 0.5 * pen.height, y
+            centre = end + 0.5 * pen.height, y
             self.canvas.path(centre + 0.36 * pen.height * np.array(stroke), pen.height / 10, ink)
 
     def _signs(self, less: list[list[int]]) -> None:

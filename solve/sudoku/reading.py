@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import product
+from itertools import product, starmap
 
 from gridlens.shared.evidence import Candidate, Evidence, Flaw
 from gridlens.shared.parts import Parts, borders_of, divides, likely, parts_of
@@ -26,7 +26,7 @@ _ON_DIAGONAL = 0.5
 """The share of a diagonal's cells that must show its line. Digits hide it in some."""
 _SHADED, _SYMMETRIC = 0.75, 0.85
 """Shares of the edges around a pattern: that show a tint, and that have a mirror image."""
-_FEWEST_SHADED_EDGES = 16
+_FEWEST_SHADED_EDGES, _FEWEST_ODD_EDGES = 16, 3
 
 
 class PlainReading(NumberReading):
@@ -38,9 +38,24 @@ class PlainReading(NumberReading):
 
     @property
     def has_lookalikes(self) -> bool:
-        """Shaded cells may be a rule, such as that they are even. Shaded boxes are none."""
-        tints = ink.structure_in(self.evidence).tints
-        return len(likely(tints)) >= self.evidence.height and not ink.box_shape(tints)
+        """Shaded cells may be a rule, such as that they are even.
+
+        Shaded boxes are none, nor are shaded digits or the highlight around a selected cell.
+        """
+        assert isinstance(self.puzzle, Sudoku)
+        regions, numbered = self.puzzle.regions, _numbered(self.evidence)
+        edges = [
+            (one, other)
+            for one, other in likely(ink.structure_in(self.evidence).tints)
+            if numbered.isdisjoint((one, other))
+            and regions[one[0]][one[1]] == regions[other[0]][other[1]]
+        ]
+
+        def beside_highlight(row: int, column: int) -> int:
+            return sum(any(r == row or c == column for r, c in edge) for edge in edges)
+
+        selected = product(range(self.puzzle.height), repeat=2)
+        return len(edges) - max(starmap(beside_highlight, selected)) >= _FEWEST_ODD_EDGES
 
 
 def interpret(evidence: Evidence) -> Iterator[Interpretation]:
@@ -143,17 +158,18 @@ def _letters(evidence: Evidence) -> Iterator[Flaw]:
         yield ink.LETTERS
 
 
+def _numbered(evidence: Evidence) -> set[Cell]:
+    cells = product(range(evidence.height), repeat=2)
+    return {cell for cell in cells if evidence.candidates[cell_target(*cell)][0].clue}
+
+
 def _further_regions(evidence: Evidence, regions: Parts) -> Iterator[Flaw]:
     """Shading that is by design, unlike that of an app's highlights or of its given numbers."""
     tints, side = ink.structure_in(evidence).tints, evidence.height
     if not tints or _diagonals_are_shaded(tints, side):
         return
     shaded = borders_of(tints, parts_of(tints, likely(tints)))
-    numbered = {
-        cell
-        for cell in product(range(side), repeat=2)
-        if evidence.candidates[cell_target(*cell)][0].clue
-    }
+    numbered = _numbered(evidence)
     further = shaded - borders_of(tints, regions)
     if len(further) < _FEWEST_SHADED_EDGES or all(numbered.intersection(e) for e in further):
         return

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _FIRST_VIEWS = (52, 84)
 """Pixels a cell at which to look for the labels' size."""
 _FIRST_CELLS = 8
-_HEIGHTS = (11.5, 14.0, 17.0)
+_HEIGHTS = (12.5, 15.5, 19.0)
 """Of digits in each view of the close look, in pixels."""
 _TALLEST = 0.45
 """In cells. Taller digits are the cell's own."""
@@ -36,10 +36,8 @@ _WORK_PER_PIXEL = 0.03
 """Of the straightened picture, in the units of `Budget`."""
 _FAINTEST_VOTE = -5.0
 """Outlines give many that are fainter, which only take time."""
-_SUREST_JOIN, _SUREST_OPERATOR = 5.0, 8.0
+_SUREST_JOIN, _SUREST_OPERATOR = 5.0, 9.0
 """The most that a digit's word on what follows it may cost, so that the rules can overrule it."""
-_OPERATOR_REACH = 1.5
-"""From a label's last digit, in its heights. What passes for a digit there is the operator."""
 _BEAM = 12
 _LONGEST = 6
 """Digits in a label."""
@@ -184,10 +182,8 @@ def _spell(digits: Sequence[Symbol], height: float, operators: bool) -> tuple[Ca
         ]
     costs = {"": sum(missing)}
     for cost, text, last in begun:
-        reach = digits[last].x + _OPERATOR_REACH * height
-        beyond = sum(its for its, digit in zip(missing, digits, strict=True) if digit.x > reach)
         for ending, extra in (_endings(digits[last]) if operators else {"": 0.0}).items():
-            total = cost + extra + (beyond if ending else sum(missing[last + 1 :]))
+            total = cost + extra + sum(missing[last + 1 :])
             costs[text + ending] = min(total, costs.get(text + ending, math.inf))
     return _cheapest(costs)
 

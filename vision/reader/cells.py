@@ -10,17 +10,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridlens.vision.inference import costs_of, infer, probability
+from gridlens.vision.mesh import Mesh
 from gridlens.vision.reader import cell_channels as channels
 from gridlens.vision.reader.cell_channels import CELL, Content, Shape
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
-    from gridlens.vision.mesh import Mesh
     from gridlens.vision.pyramid import Pyramid
 
 MODEL = Path(__file__).with_name("cells.onnx")
 _MOST_CELLS = 500
 """For each run of the network, which bounds its memory."""
+_SHIFTS, _MOST_SEEN_AGAIN = ((-0.03, -0.04), (0.04, -0.02), (-0.01, 0.04)), 300
+"""In cells, for further views of a doubtful board of up to so many. They seldom share a mistake."""
+_DOUBTFUL = 0.15
+"""The cost of a cell's likeliest class."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,11 @@ class Cells:
         unmarked = 1 - marks * np.exp(-self.contents[..., Content.NONE])
         return np.asarray(-np.log(np.maximum(unmarked, 1e-5)))
 
+    @property
+    def is_doubtful(self) -> bool:
+        values = self.values.min(2) * (self.contents.argmin(2) == Content.WRITTEN)
+        return bool((self.contents.min(2) + values - np.log(self.shapes.max(2)) > _DOUBTFUL).any())
+
     def shapes_of_marks(self, numbered: Array) -> Array:
         """As `shapes`. In a cell that is not meant to be `numbered`, a number is an icon."""
         stray = np.exp(-self.cost_of_any(Content.PRINTED, Content.WRITTEN)) * ~numbered
@@ -72,10 +81,19 @@ class Cells:
 
 def read_cells(pyramid: Pyramid, around: Mesh) -> Cells:
     """`around` takes in one more cell on each side of the board."""
+    seen = Cells(_scores(pyramid, around))
+    if around.rows * around.columns > _MOST_SEEN_AGAIN or not seen.is_doubtful:
+        return seen
+    rows, columns = np.indices(around.nodes.shape[:2])
+    views = (Mesh(around.points(rows + down, columns + across)) for down, across in _SHIFTS)
+    return Cells(np.mean([seen.scores, *(_scores(pyramid, view) for view in views)], axis=0))
+
+
+def _scores(pyramid: Pyramid, around: Mesh) -> Array:
     rows, bands = around.rows - 2, []
     count = -(-rows * around.columns // _MOST_CELLS)
     for band in np.array_split(np.arange(rows), min(count, rows)):
         part = around.part(band[0], 0, band[-1] + 3, around.columns)
         inputs = channels.normalise(pyramid.straighten(part, CELL))
         bands.append(infer(MODEL, inputs[None])[0, :, 1:-1, 1:-1])
-    return Cells(np.concatenate(bands, axis=1).transpose(1, 2, 0).astype(float))
+    return np.concatenate(bands, axis=1).transpose(1, 2, 0).astype(float)

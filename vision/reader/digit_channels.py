@@ -31,6 +31,9 @@ SYMBOL = slice(12, 12 + len(SYMBOLS))
 OPERATORS = ("", "+", "-", "*", "/")
 """What may follow the last digit of a cage's label. `*` and `/` stand for all their signs."""
 OPERATOR = slice(SYMBOL.stop, SYMBOL.stop + len(OPERATORS))
+"""The operator that is centred in the square. Only squares just right of a label are trained."""
+OPERATOR_REACH = (0.15, 0.95)
+"""Its centre lies between so many heights from the digit's right edge."""
 CHANNELS = OPERATOR.stop
 
 _WINDOW = (25, 25)

@@ -43,9 +43,20 @@ def cast_votes(picture: Array, cell: int, top: float, left: float, faintest: flo
     # Squares farther from a centre were never asked whether it is there.
     near = (np.abs(votes[:, channels.OFFSET]) < 0.8).all(1)
     votes[:, channels.OFFSET] += np.column_stack([columns, rows]) + 0.5
+    votes[:, channels.SIZE] = np.exp(votes[:, channels.SIZE]) * channels.USUAL_HEIGHT
+    votes[:, channels.OPERATOR] = _operators(answers[channels.OPERATOR], votes)
     votes[:, channels.OFFSET] = votes[:, channels.OFFSET] * channels.STRIDE / cell + (left, top)
-    votes[:, channels.SIZE] = np.exp(votes[:, channels.SIZE]) * channels.USUAL_HEIGHT / cell
+    votes[:, channels.SIZE] /= cell
     return np.asarray(votes[near])
+
+
+def _operators(logits: Array, votes: Array) -> Array:
+    """For each vote, the logits of the square to its right that likeliest holds an operator."""
+    (x, y), (width, height) = votes[:, channels.OFFSET].T, votes[:, channels.SIZE].T
+    beyond = width[:, None] / 2 + height[:, None] * np.linspace(*channels.OPERATOR_REACH, 6)
+    columns = np.clip(x[:, None] + beyond / channels.STRIDE, 0, logits.shape[2] - 1).astype(int)
+    seen = logits[:, np.clip(y, 0, logits.shape[1] - 1).astype(int)[:, None], columns]
+    return np.asarray(seen[:, range(len(votes)), (seen[1:].max(0) - seen[0]).argmax(1)].T)
 
 
 def _groups(votes: Array) -> Array:
