@@ -31,7 +31,7 @@ _POOLED = {"browser": 13, "lookalike": 6, "terminal": 1}
 """The sources that are drawn ahead."""
 _FIELDS = LABELLED.names or ()
 _BOARDS = {
-    ("nonogram", 8): 17, ("kuromasu", 8): 11, ("hitori", 7): 6, ("sudoku", 9): 20, ("sudoku", 6): 2,
+    ("nonogram", 8): 17, ("kuromasu", 8): 11, ("hitori", 7): 6, ("sudoku", 9): 28, ("sudoku", 6): 2,
     ("jigsaw", 8): 4, ("killer", 6): 4, ("killer", 9): 5, ("calcudoku", 7): 9, ("futoshiki", 6): 6,
     ("suguru", 8): 7, ("kakuro", 6): 2, ("kakuro", 9): 7,
 }  # fmt: skip
@@ -41,7 +41,7 @@ _PLAYED = ("nonogram", "kuromasu", "hitori", "sudoku")
 _JUDGEMENTS = {
     "covered": (channels.COVERED, 5), "foreign": (channels.FOREIGN, 1),
     "block": (channels.BLOCK, 2), "diagonals": (slice(channels.FALLING, channels.RISING + 1), 3),
-    "labels": (channels.LABELS, 6), "walls": (channels.WALLS, 4),
+    "labels": (channels.LABELS, 6), "walls": (channels.WALLS, 3),
     "outlines": (channels.OUTLINES, 4), "cuts": (channels.CUTS, 4),
     "creased": (channels.CREASED, 1),
 }  # fmt: skip
@@ -82,8 +82,8 @@ def _losses(answers: Tensor, *fields: Tensor) -> dict[str, Tensor]:
         answers[:, channels.GAP], truth["gap"], reduction="none", beta=0.05
     )
     losses = {
-        "number": 1.5 * _class_loss(answers[:, channels.CONTENT], truth["number"]),
-        "value": 1.2 * _class_loss(answers[:, channels.VALUE], truth["value"]),
+        "number": 2.5 * _class_loss(answers[:, channels.CONTENT], truth["number"]),
+        "value": 2 * _class_loss(answers[:, channels.VALUE], truth["value"]),
         "shape": 1.5 * _class_loss(answers[:, channels.SHAPE], truth["shape"]),
         "signs": 4 * _class_loss(signs, truth["signs"]),
         "gap": (gap * (truth["gap"] >= 0)).mean(),
@@ -97,7 +97,7 @@ def _losses(answers: Tensor, *fields: Tensor) -> dict[str, Tensor]:
 
 def _board(rng: np.random.Generator) -> Scene:
     kind, side = pick(rng, _BOARDS)
-    medium: Medium = "print" if rng.random() < 0.55 else "app"
+    medium: Medium = "print" if rng.random() < (0.7 if kind == "sudoku" else 0.55) else "app"
     soup = random_soup(rng, kind, side)
     while kind in _PLAYED and not soup[1] and rng.random() < 0.8:
         soup = random_soup(rng, kind, side)

@@ -103,11 +103,12 @@ def _damaged(picture: Array, photo: bool, is_print: bool, rng: np.random.Generat
     chances = {
         damage.with_show_through: 0.3 * is_print,
         damage.on_rough_paper: 0.15 * is_print,
-        damage.with_fringes: 0.4 * (not is_print),
+        damage.with_fringes: 0.08 if is_print else 0.4,
+        damage.crumpled: 0.2 * is_print,
     }
     for spoil, chance in chances.items():
         picture = spoil(picture, pitch, rng) if rng.random() < chance else picture
-    return damage.as_photo(picture, pitch * (0.12 + 0.3 * rng.random() ** 1.6), rng)
+    return damage.as_photo(picture, pitch * (0.1 + 0.3 * rng.random() ** 1.8), rng)
 
 
 def labelled_patch(rng: np.random.Generator, scene: Scene) -> tuple[Array, Array]:
@@ -116,7 +117,7 @@ def labelled_patch(rng: np.random.Generator, scene: Scene) -> tuple[Array, Array
     assert area.labels
     cut = np.argwhere((area.labels["cuts"] > 0).any(2))
     mesh, cells = _part(area, rng, rng.choice(cut) if len(cut) else None)
-    photo = bool(rng.random() < (0.6 if scene.is_print else 0.08))
+    photo = bool(rng.random() < (0.68 if scene.is_print else 0.1))
     is_fine = (cells["labels"] > 0).any() or (cells["signs"] > 0).any()
     is_fine &= not (cells["block"] > 0).any()
     smallest = 24 if is_fine else 16 if ((cells["value"] >= 0) | (cells["block"] > 0)).any() else 10

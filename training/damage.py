@@ -91,6 +91,16 @@ def on_rough_paper(image: Array, cell: float, rng: np.random.Generator) -> Array
     return np.asarray(np.clip(image * light[..., None], 0, 255).astype(np.uint8))
 
 
+def crumpled(image: Array, cell: float, rng: np.random.Generator) -> Array:
+    """Ridges of light and shade, as on a paper that was carried in a pocket."""
+    shape = [int(side / cell / rng.uniform(0.25, 3)) + 2 for side in image.shape[:2]]
+    waves = cv2.resize(
+        rng.standard_normal(shape), image.shape[1::-1], interpolation=cv2.INTER_CUBIC
+    )
+    light = 1 - rng.uniform(0.08, 0.3) * np.minimum(np.abs(waves), 1.6)
+    return np.asarray((image * light[..., None]).astype(np.uint8))
+
+
 def with_fringes(image: Array, cell: float, rng: np.random.Generator) -> Array:
     """The broad, coloured moiré of a photographed screen."""
     ys, xs = np.indices(image.shape[:2], np.float32)[..., None] / np.float32(cell)

@@ -29,8 +29,10 @@ class _Player:
         self.canvas, self.style, self.size, self.rng = canvas, style, size, rng
         self.hand = Hand.random(rng, size, style.empty_mark) if style.medium == "print" else None
         self.writer = Writer.random(rng, size, style.fonts, real=style.fonts == "train")
-        self.height = size * rng.uniform(0.42, 0.84)
-        self.astray = size * rng.uniform(0.025, 0.09)
+        self.height = size * rng.uniform(0.42, 0.88)
+        self.scatter = size * rng.uniform(0.025, 0.09)
+        self.drift = size * rng.choice([0, 0, 0, 0.06, 0.12])
+        """Typeset entries stand off the middle where the mesh does."""
         self.offset = rng.normal(0, 0.03 * size, 2)
         note_height = min(size * rng.uniform(0.12, 0.28), 0.7 * style.pen.height)
         self.note_pen = Pen(style.pen.font, max(5, round(note_height)))
@@ -62,10 +64,11 @@ class _Player:
 
     def entry(self, text: str, x: float, y: float) -> None:
         if not self.hand:
+            x, y = self.rng.uniform(-self.drift, self.drift, 2) + np.array([x, y])
             self.canvas.text(text, x, y, fitted(self.pen, text, self.size * 0.85, True), self.ink)
             return
         rng = self.rng
-        height, at = self.height * np.exp(rng.normal(0, 0.1)), rng.normal((x, y), self.astray)
+        height, at = self.height * np.exp(rng.normal(0, 0.1)), rng.normal((x, y), self.scatter)
         if len(text) > 1:
             # Smaller, or off the middle, two digits are candidates.
             height, at = self.size * rng.uniform(0.52, 0.64), np.add(at, (x, y)) / 2

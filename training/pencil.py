@@ -109,7 +109,7 @@ class Hand:
         reach = (0.17 + 0.23 * size) * rng.uniform(0.85, 1.1, 2)
         down, up = (np.array([(-1, -slope), (0, 0), (1, slope)]) * reach for slope in (1, -1))
         if self.empty_mark == "dot":
-            paths, width = [np.zeros((2, 2))], self.cell * (0.09 + 0.13 * size)
+            paths, width = [up[::2] * (0.2 * size, 0)], self.cell * (0.09 + 0.15 * size)
         else:
             paths = {
                 "cross": [down, up],

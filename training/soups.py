@@ -103,6 +103,8 @@ def _in_cells(rng: np.random.Generator, kind: str, shape: tuple[int, int]) -> di
     given = shares.get(kind, rng.choice([0, 0.1]))
     largest = {"kuromasu": sum(shape) - 1, "suguru": 1}.get(kind, side)
     grid = rng.integers(1, largest + 1, shape) * (rng.random(shape) < given)
+    if kind == "kuromasu" and rng.random() < 0.3:
+        grid[(grid > 0) & (rng.random(shape) < 0.4)] = -1
     data: dict[str, Any] = {"kind": kind, "grid": grid.tolist()}
     if kind == "sudoku":
         return data | {"diagonals": bool(rng.random() < 0.15)}
