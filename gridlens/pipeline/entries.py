@@ -13,9 +13,11 @@ from gridlens.solve.coach.steps import OPEN
 _SURE_LEAD = 2.5
 """The cost by which an entry must lead every other reading of its cell."""
 _BLANK_LEAD = 0.5
+_ACCUSING_LEAD = 6.0
+"""Players are seldom wrong, so a wrong entry must lead the right number by this much."""
 
 
-def _mark(readings: Sequence[Candidate], symbols: Sequence[str]) -> str | None:
+def _mark(readings: Sequence[Candidate], symbols: Sequence[str], right: str) -> str | None:
     """One of the kind's symbols, `OPEN` for no entry, or None if the cell cannot be judged."""
     (cost, best), *others = readings
     rivals = [its.cost - cost for its in others if its.clue <= len(symbols)]
@@ -23,16 +25,21 @@ def _mark(readings: Sequence[Candidate], symbols: Sequence[str]) -> str | None:
         return None
     if min(rivals, default=_SURE_LEAD) < (_SURE_LEAD if best else _BLANK_LEAD):
         return None
+    for other in others if best else ():
+        is_right = 0 < other.clue <= len(symbols) and symbols[other.clue - 1] == right
+        if is_right and other.cost - cost < _ACCUSING_LEAD:
+            return None
     return symbols[best - 1] if best else OPEN
 
 
 def with_entries(result: PuzzleResult) -> PuzzleResult:
-    """Neither the solution nor the rules have a say, so a wrong entry is read like a right one."""
+    """The solution can make a doubtful entry unread, but never changes one."""
     puzzle, seen = result.puzzle, result.evidence.entries if result.evidence else {}
     closed, symbols = puzzle.marking.closed, list(puzzle.position().words)
+    solution = result.only_solution
     cells = [[(row, column) for column in range(puzzle.width)] for row in range(puzzle.height)]
     marks = {
-        cell: _mark(seen[where], symbols)
+        cell: _mark(seen[where], symbols, solution[cell[0]][cell[1]] if solution else OPEN)
         for row in cells
         for cell in row
         if cell not in closed and (where := cell_target(*cell)) in seen

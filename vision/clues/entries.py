@@ -81,6 +81,8 @@ def read_entries(
         values = values + something[at] + unlikely + _SECOND_OPINION * cost_of(seen)
         costs = dict(enumerate(values.tolist()))
         costs[ILLEGIBLE] = min(costs[0], spoilt[at] + unlikely)
-        costs[0] = nothing[at] + cost_of(-seen) * _SECOND_OPINION
+        # One digit as large as the others is no candidate, wherever it stands.
+        as_notes = cells.contents[(*at, Content.NONE)] if len(digits) == 1 else 0
+        costs[0] = nothing[at] + _SECOND_OPINION * (cost_of(-seen) + as_notes * (seen > 0))
         entries[at[0], at[1]] = _ranked(costs)
     return entries

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _FIRST_VIEWS = (52, 84)
 """Pixels a cell at which to look for the labels' size."""
 _FIRST_CELLS = 8
-_HEIGHTS = (12.5, 15.5, 19.0)
+_HEIGHTS = (11.5, 14.5, 18.5)
 """Of digits in each view of the close look, in pixels."""
 _TALLEST = 0.45
 """In cells. Taller digits are the cell's own."""

@@ -73,10 +73,11 @@ class Cells:
 
     def shapes_of_marks(self, numbered: Array) -> Array:
         """As `shapes`. In a cell that is not meant to be `numbered`, a number is an icon."""
+        shapes = self.shapes.copy()
         stray = np.exp(-self.cost_of_any(Content.PRINTED, Content.WRITTEN)) * ~numbered
-        shapes = self.shapes * (1 - stray[..., None])
-        shapes[..., Shape.ICON] += stray
-        return np.asarray(shapes)
+        shapes[..., Shape.ICON] += stray * shapes[..., Shape.PLAIN]
+        shapes[..., Shape.PLAIN] *= 1 - stray
+        return shapes
 
 
 def read_cells(pyramid: Pyramid, around: Mesh) -> Cells:
