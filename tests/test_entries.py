@@ -16,7 +16,10 @@ from pictures import (
 )
 
 from gridlens.files.loading import load_picture
+from gridlens.pipeline.entries import with_entries
+from gridlens.shared.evidence import Candidate
 from gridlens.solve import Sudoku, solve
+from gridlens.solve.cells import cell_target
 from gridlens.solve.coach import check, hint
 from training.canvas import Canvas, Pen
 from training.fonts import OutlineFont
@@ -163,3 +166,15 @@ def test_a_full_grid_in_one_ink_is_finished_only_if_valid_and_the_pictures_subje
     wrong = full.with_clues({"r1c1": full.grid[0][1]})
     for picture in (plain_picture(wrong), framed(plain_scene(full).image, 8 * CELL)):
         assert only_result(picture).status == "unsure"
+
+
+@pytest.mark.parametrize(("lead", "is_read"), [(4, False), (8, True)])
+def test_a_wrong_entry_needs_a_clear_lead_over_the_right_number(lead, is_read):
+    page = Page(SUDOKU)
+    page.write(entries := page.played(8))
+    result, (cell, wrong) = page.read(), next(iter(entries.items()))
+    readings = Candidate(0, int(wrong)), Candidate(lead, int(page.answer[cell[0]][cell[1]]))
+    evidence = replace(result.evidence, entries={cell_target(*cell): readings})
+    choice = replace(result.choice, reading=replace(result.choice.reading, evidence=evidence))
+    again = with_entries(replace(result, choice=choice))
+    assert (marks_of(again), again.unread) == (({cell: wrong}, ()) if is_read else ({}, (cell,)))

@@ -75,3 +75,11 @@ def test_a_puzzle_that_is_only_solved_loads_no_other_part_of_its_kind():
     loaded = modules_after("from gridlens.solve import *\nsolve(Hitori([[1, 1], [2, 1]]))")
     parts = {name for name in loaded if name.startswith("gridlens.solve.hitori.")}
     assert parts == {"gridlens.solve.hitori.puzzle", "gridlens.solve.hitori.solver"}
+
+
+def test_the_folders_of_vision_import_only_those_before_them():
+    folders = ["detection", "reader", "marks", "clues", "audit"]
+    assert {path.parent.name for path in ROOT.glob("vision/*/__init__.py")} == set(folders)
+    for at, folder in enumerate(folders):
+        later = tuple(f"gridlens.vision.{its}" for its in folders[at + 1 :])
+        assert not [name for name in imports_in(f"vision/{folder}") if name.startswith(later)]

@@ -136,3 +136,39 @@ def test_a_hitori_that_the_frame_cuts_at_a_line_is_not_solved_as_a_smaller_one()
     scene = plain_scene(sample_puzzle("sgt-singles"), border_width=1, major_width=1)
     result = only_result(framed(scene.image)[:, : round(scene.nodes[0, -2, 0]) + CELL + 2])
     assert (result.status, "uncertain-edge" in result.rules) == ("unsure", True)
+
+
+def test_coloured_clues_beside_black_entries_are_found_by_solving():
+    scene, answer = plain_scene(SUDOKU, ink=BLUE), solve(SUDOKU).solution
+    canvas, (wrong, *others) = Canvas(scene.image), np.argwhere(np.array(SUDOKU.grid) == 0).tolist()
+    for row, column in [wrong, *others[::4]]:
+        digit = (int(answer[row][column]) - ([row, column] != wrong)) % 9 + 1
+        canvas.text(str(digit), *scene.areas[0].grid.centre(row, column), PRINT, BLACK)
+    result = only_result(framed(canvas.pixels))
+    assert (result.puzzle, checked(result).mistakes) == (SUDOKU, (tuple(wrong),))
+
+
+def test_a_highlighted_row_and_column_do_not_make_a_misprint_a_variant():
+    row, column = np.argwhere(SUDOKU.grid)[0]
+    clash = next(number for number in SUDOKU.grid[row][column + 1 :] if number)
+    misprint = SUDOKU.with_clues({f"r{row + 1}c{column + 1}": clash})
+    scene = plain_scene(misprint)
+    canvas, grid = Canvas(scene.image), scene.areas[0].grid
+    for cell in (its for its in grid.cells() if 4 in its):
+        canvas.box(grid.cell(*cell), BLUE, opacity=0.15)
+    result = only_result(framed(canvas.pixels))
+    assert (result.status, result.puzzle) == ("unsolvable", misprint)
+
+
+def test_black_cells_that_an_app_paints_red_for_touching_are_filled():
+    answer = solve(KUROMASU).solution
+    marks = partly_played(np.random.default_rng(0), KUROMASU, answer, 0.7)
+    scene = plain_scene(KUROMASU, marks, medium="app", empty_mark="dot", mark=BLACK)
+    canvas, grid = Canvas(scene.image), scene.areas[0].grid
+    row, column = next(
+        (r, c) for r, c in grid.cells() if marks[r][c : c + 2] == "#x" and not KUROMASU.grid[r][c]
+    )
+    for cell in ((row, column), (row, column + 1)):
+        canvas.box(grid.cell(*cell, 1), (255, 0, 0))
+    result = only_result(framed(canvas.pixels))
+    assert (result.unread, checked(result).mistakes) == ((), ((row, column + 1),))

@@ -9,11 +9,14 @@ import pytest
 from pictures import only_result
 
 from gridlens.pipeline import correct, examine
+from gridlens.pipeline.verdict import choices_for
+from gridlens.shared.budget import Budget
 from gridlens.shared.evidence import Candidate
 from gridlens.shared.options import Options
 from gridlens.shared.parts import borders_of, divides, likely, parts_of
 from gridlens.shared.structure import Structure
 from gridlens.solve import Kakuro, Sudoku, solve
+from gridlens.solve.choice import THOROUGH
 from gridlens.solve.numbers.partitions import partitions
 from gridlens.vision.mesh import Mesh
 from gridlens.vision.pyramid import Pyramid
@@ -194,3 +197,12 @@ def test_blocks_that_leave_a_run_of_ten_cells_make_no_kakuro():
     seen = only_result(picture(puzzle_of("kakuro", 5))).evidence
     wide = Structure(3, 11, above={(1, 0): (Candidate(0, "45"),)})
     assert not list(Kakuro.interpret(replace(seen, structure=wide)))
+
+
+def test_a_white_cell_that_looks_a_little_like_a_block_is_put_right_by_the_sums():
+    puzzle = puzzle_of("kakuro", 6)
+    seen = only_result(picture(puzzle)).evidence
+    cell = max(cage.cells[-1] for cage in puzzle.cages)
+    drawn = replace(seen.structure, blocks={**seen.structure.blocks, cell: 2.0})
+    (choice,) = choices_for(replace(seen, structure=drawn), [Kakuro], THOROUGH, Budget())
+    assert choice.puzzle == puzzle

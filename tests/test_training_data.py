@@ -13,7 +13,7 @@ from gridlens.vision.detection.channels import CENTRE, OFFSET, STRIDE, Family
 from gridlens.vision.reader import digit_channels as channels
 from training.apps import browser_page
 from training.cell_labels import turned
-from training.digit_patches import SYMBOL, patches
+from training.digit_patches import OPERATOR, SYMBOL, patches
 from training.grid_patches import labelled_patch
 from training.labels import Grid, PlayArea, Scene
 from training.puzzles import random_kuromasu, random_nonogram, random_sudoku
@@ -109,3 +109,13 @@ def test_each_shipped_network_is_recorded_with_its_hash():
         for path in root.glob("vision/**/*.onnx")
     }
     assert {its["file"]: its["sha256"] for its in recorded.values()} == shipped
+
+
+def test_operators_are_labelled_just_right_of_a_digit():
+    named = set()
+    for seed in range(30):
+        for target in patches(np.random.default_rng(seed), "builtin")[1]:
+            for row, column in np.argwhere(target[OPERATOR] > 0):
+                named.add(channels.OPERATORS[int(target[OPERATOR, row, column])])
+                assert (target[SYMBOL, max(0, row - 1) : row + 2, :column] >= 0).any()
+    assert named == set("+-*/")

@@ -155,7 +155,9 @@ class CellReader:
         written = digit.handwritten > 0 or held == Content.WRITTEN
         if written or max(digit.joins_next, digit.joins_previous) > 0:
             return digit.height > 0.65 * self.height and abs(digit.y % 1 - self.centre_y) < 0.25
-        is_alone = sum(its.likely for its in self.by_cell.get((int(digit.y), int(digit.x)), ())) == 1
+        is_alone = (
+            sum(its.likely for its in self.by_cell.get((int(digit.y), int(digit.x)), ())) == 1
+        )
         return digit.height > _LARGEST_NOTE * self.height and (is_alone or _is_centred(digit))
 
     @cached_property
