@@ -45,7 +45,8 @@ def find_puzzles(image: Array, options: Options) -> tuple[list[PuzzleResult], tu
         sheet = Sheet(pyramid, grid, Budget(), rename=rename)
         result, number = read_grid(sheet, kinds, options), next(numbers)
         layout = likely_layouts(grid, ("lines", "cells"))[0]
-        if number == 1 and (not result or result.status == "unsure") and is_mirrored(sheet, layout):
+        is_unread = result.status == "unsure" if result else not sheet.is_foreign
+        if number == 1 and is_unread and is_mirrored(sheet, layout):
             flipped = Sheet(pyramid, grid.mirrored(), Budget(), rename=rename)
             if mirrored := read_grid(flipped, kinds, options):
                 sheet, result = flipped, replace(mirrored, notes=(_MIRRORED, *mirrored.notes))
@@ -85,7 +86,10 @@ def _new_grids(pyramid: Pyramid, seen: list[Seen]) -> Iterator[Grid]:
         return len(there) < _MOST_TRIES and not is_tried
 
     def refined(proposals: list[Grid]) -> Iterator[Grid]:
-        grids = (search.refined(pyramid, proposal) for proposal in filter(is_new, proposals))
+        grids = (
+            its if its.is_foreign else search.refined(pyramid, its)
+            for its in filter(is_new, proposals)
+        )
         return filter(is_new, filter(None, grids))
 
     yield from refined(first := search.proposals(pyramid))

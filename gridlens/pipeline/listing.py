@@ -32,6 +32,10 @@ _SMALL_CELL = 14
 """In pixels."""
 _INCIDENTAL = {CUT_OFF, FULL_GRID.rule}
 _CORNERS = [0, 0, -1, -1], [0, -1, -1, 0]
+_FOREIGN = (
+    "looks like a crossword, a table, a logo or another game. If it is none, give its corners and"
+    " size."
+)
 _ALONE = "Crop the picture to it, or give its corners and size."
 
 
@@ -58,8 +62,7 @@ class Seen:
     @property
     def is_settled(self) -> bool:
         """Whether no other mesh in its place could do better."""
-        is_logo = self.sheet.grid.is_strip and self.sheet.grid.shows_lanes
-        return not self.was_read or self.is_trusted or is_logo or self.sheet.is_foreign
+        return not self.was_read or self.is_trusted or self.sheet.is_foreign
 
     @property
     def proves_its_mesh(self) -> bool:
@@ -118,9 +121,7 @@ class Seen:
                 f"{name} was not read: a picture gives {MOST_PUZZLES} puzzles at most. {_ALONE}",
             )
         if self.sheet.is_foreign:
-            return Skipped(
-                corners, f"{name} looks like a crossword, a table, a logo or another game.", False
-            )
+            return Skipped(corners, f"{name} {_FOREIGN}", False)
         if self.result and self.result.flaws and self.is_listed:
             return Skipped(corners, f"{name} was not solved. {self.result.flaws[0].note}")
         if not (self.result or grid.shows_clues):

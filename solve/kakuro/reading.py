@@ -96,7 +96,8 @@ def _block_odds(drawn: Structure) -> dict[Cell, float]:
     """For each cell that may be white: one with no sum, outside the top row and left column."""
     summed = {cell for its in (drawn.above, drawn.below) for cell in its if its[cell][0].clue}
     inner = product(range(1, drawn.height), range(1, drawn.width))
-    odds = {cell: drawn.blocks.get(cell, -SURE) for cell in inner if cell not in summed}
+    seen = drawn.blocks, drawn.falling
+    odds = {cell: max(its.get(cell, -SURE) for its in seen) for cell in inner if cell not in summed}
     # A cell that a sum points to is white, even if a highlight makes it look like a block.
     for part, labels in ((ACROSS, drawn.above), (DOWN, drawn.below)):
         for (row, column), texts in labels.items():

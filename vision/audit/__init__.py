@@ -34,7 +34,8 @@ def audit(
     image, mesh, bands = sheet.image, sheet.grid.mesh, bands_of(evidence)
     cut, hidden = edges.cut_edges(image, mesh, bands), dict(evidence.hidden)
     # A part of a Hitori can have one solution, and most are square.
-    may_be_a_part = mesh.rows != mesh.columns and len(read) > _FULL * sheet.board.cell_count
+    is_full = len(evidence.candidates.keys() & read) > _FULL * sheet.board.cell_count
+    may_be_a_part = is_full and mesh.rows != mesh.columns
     tight = edges.tight_edges(image, mesh, bands) if in_doubt or may_be_a_part else []
     suspicions = list(evidence.suspicions)
     if in_doubt:

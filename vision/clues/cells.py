@@ -46,6 +46,8 @@ _GIVEN_AMONG_SUMS_COST = 1.5
 """Few puzzles with sums have given numbers too."""
 _MERGED_ONES_COST = 2.0
 """The two thin strokes of a tight 11 can fall into one square of the network."""
+_SECOND_OPINION, _MOST_SECOND_OPINION = 0.5, 8.0
+"""The weight of the cell network on a printed number, and the most that it may object."""
 _RARE_QUESTION_COST = 3.0
 """Few puzzles have a `?`, and those that do have several."""
 
@@ -155,9 +157,8 @@ class CellReader:
         written = digit.handwritten > 0 or held == Content.WRITTEN
         if written or max(digit.joins_next, digit.joins_previous) > 0:
             return digit.height > 0.65 * self.height and abs(digit.y % 1 - self.centre_y) < 0.25
-        is_alone = (
-            sum(its.likely for its in self.by_cell.get((int(digit.y), int(digit.x)), ())) == 1
-        )
+        in_cell = self.by_cell.get((int(digit.y), int(digit.x)), ())
+        is_alone = sum(its.likely for its in in_cell) == 1
         return digit.height > _LARGEST_NOTE * self.height and (is_alone or _is_centred(digit))
 
     @cached_property
@@ -217,11 +218,21 @@ class CellReader:
             chain.append(Slot(symbol, _printed(symbol, handwritten) - misfit))
         spellings = numbers.spell(chain, numbers.side_by_side, _LARGEST, MOST_COST)
         single = [
-            (cost + self.question_cost * any(number.value <= 0 for number in spelt), spelt)
+            (cost + sum(self._objection((y, x), number.value) for number in spelt), spelt)
             for cost, spelt in spellings
             if len(spelt) <= 1
         ]
         return sorted(single, key=lambda spelling: spelling[0]) or [(0.0, ())]
+
+    def _objection(self, at: Cell, value: int) -> float:
+        """The cost of a value beyond that of its digits."""
+        costs = self.sheet.cells.values[at]
+        opinion = min(
+            costs[value if 0 < value < len(costs) else 0] - costs.min(), _MOST_SECOND_OPINION
+        )
+        return float(
+            self.question_cost * (value <= 0) + _SECOND_OPINION * opinion * (not self.sheet.rename)
+        )
 
     def may_be_written_in(self, drawn: Structure) -> bool:
         """Whether the grid may be of a kind whose players write numbers. Others skip that work."""

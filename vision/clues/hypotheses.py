@@ -12,7 +12,6 @@ from gridlens.vision.clues.lines import has_lanes, read_lines
 from gridlens.vision.clues.orientation import upright
 from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.clues.small_print import small_print
-from gridlens.vision.clues.strips import without_strips
 from gridlens.vision.detection.grids import Grid
 
 _CONCEIVABLE = 0.002
@@ -45,9 +44,9 @@ def hypotheses(sheet: Sheet, layouts: Sequence[Layout]) -> Iterator[Hypothesis]:
     ways = [
         {"lines": _in_lines, "cells": _in_cells}[its] for its in likely_layouts(sheet.grid, layouts)
     ]
-    # A strip is mostly a logo, and gets only a quick try too.
-    if not sheet.grid.is_given and (sheet.grid.is_strip or sheet.is_foreign):
-        yield from (replace(its, speculative=True) for its in ways[0](sheet))
+    if not sheet.grid.is_given and sheet.is_foreign:
+        if not sheet.grid.is_foreign:  # The two networks disagree, so it gets one quick try.
+            yield from (replace(its, speculative=True) for its in ways[0](sheet))
         return
     for way in ways:
         yield from way(sheet)
@@ -56,7 +55,7 @@ def hypotheses(sheet: Sheet, layouts: Sequence[Layout]) -> Iterator[Hypothesis]:
 
 
 def _in_lines(sheet: Sheet) -> Iterator[Hypothesis]:
-    for turned, coarse in upright(without_strips(sheet), "lines"):
+    for turned, coarse in upright(sheet, "lines"):
         if has_lanes(turned, coarse):
             look = partial(read_lines, turned, coarse)
             yield Hypothesis(

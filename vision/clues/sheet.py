@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gridlens.vision.detection.channels import Family
 from gridlens.vision.mesh import Mesh, extended, sample
 from gridlens.vision.reader import tints
 from gridlens.vision.reader.cell_channels import FOREIGN
@@ -166,12 +165,10 @@ class Sheet:
 
     @property
     def is_foreign(self) -> bool:
-        """Whether it looks like no puzzle of ours. With clues beside it, only a logo does."""
+        """Whether it looks like no puzzle of ours."""
         grid = self.grid
-        if grid.shows_lanes and not grid.is_strip:
-            return False
-        if grid.is_strip or self.board.cell_count > _LARGEST_FOREIGN:
-            return bool(grid.family[Family.OTHER] > 0.5)
+        if grid.is_foreign or grid.shows_lanes or self.board.cell_count > _LARGEST_FOREIGN:
+            return grid.is_foreign
         return bool(self.cells.odds(FOREIGN).mean() > 0)
 
     @cached_property

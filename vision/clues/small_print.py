@@ -116,11 +116,11 @@ def _with_corners(sheet: Sheet) -> SmallPrint:
 
 
 def _with_sums(sheet: Sheet) -> SmallPrint:
-    drawn, blocks = sheet.structure, sheet.cells.odds(BLOCK) > 0
-    if not (likely := _where(blocks & (sheet.cells.odds(LABELS).max(2) > 0))):
+    drawn, odds = sheet.structure, sheet.cells.odds
+    if not (likely := _where((odds(BLOCK) > 0) & (odds(LABELS).max(2) > 0))):
         return SmallPrint(sheet, drawn)
-    may_be_split = np.maximum(sheet.cells.odds(LABELS).max(2), sheet.cells.odds(FALLING))
-    possible = _where(blocks & (may_be_split > -_CONCEIVABLE))
+    is_split = np.maximum(odds(FALLING), odds(LABELS)[..., 1::2].max(2)) > -_CONCEIVABLE
+    possible = _where((odds(BLOCK) > 0) | is_split)
     above, below = LabelReader(sheet).beside_diagonals(likely, possible)
     return SmallPrint(sheet, replace(drawn, above=above, below=below))
 

@@ -25,12 +25,13 @@ _SMALLEST, _ROUNDS = 3, 4
 _ADOPTED = 0.3
 """A centre within so many cells of where the mesh expects one belongs to it."""
 _RIVAL_COST, _MOST_RIVALS = 4.5, 3
+_KEYPAD = 4
+"""So many rows of keys may continue the columns of a square board."""
 _FAINT_GROUP = 0.42
 """The mean probability of its centres below which a group is texture."""
-_STRIP = 5
-"""Times as long as wide."""
-_UNSURE = 2.5
-"""A cost. With a rival as cheap as this, the size is not settled."""
+_SURELY_FOREIGN = 0.75
+_UNSURE, _SQUARE = 2.5, 2.0
+"""Costs: of a rival that leaves the size unsettled, and of being a line off square."""
 _SUREST = 1e-5
 _FEW = 8
 """More cells than this, left over from a group, may be a grid that touches the first."""
@@ -53,9 +54,8 @@ class Grid:
     """For points of the picture around it, the log odds that each lies in a lane of clues."""
 
     @property
-    def is_strip(self) -> bool:
-        short, long = sorted((self.mesh.rows, self.mesh.columns))
-        return long > _STRIP * short
+    def is_foreign(self) -> bool:
+        return bool(self.family[Family.OTHER] > _SURELY_FOREIGN)
 
     @property
     def shows_clues(self) -> bool:
@@ -84,7 +84,13 @@ class Grid:
     @property
     def unsure_edges(self) -> Array:
         """As `edge_costs`: where the board may well have a line fewer, or a line more."""
-        return np.asarray(self.edge_costs < _UNSURE)
+        moves = np.array([-np.eye(4), np.eye(4)]).swapaxes(0, 1)
+        return np.asarray(self.edge_costs + self._shape_cost(moves) < _UNSURE)
+
+    def _shape_cost(self, moves: Array) -> Array:
+        """For moving each side outwards by so many lines. Most boards are square."""
+        oblong = self.mesh.rows - self.mesh.columns
+        return np.asarray(_SQUARE * ((oblong == 0) - 1.0 * (moves @ (1, -1, 1, -1) == -oblong)))
 
     def _rearranged(self, mesh: Mesh, sides: Array) -> Grid:
         return replace(self, mesh=mesh, lanes=self.lanes[sides], edge_costs=self.edge_costs[sides])
@@ -100,12 +106,17 @@ class Grid:
         """The likeliest play areas with a line more or fewer at some sides."""
         costs = np.insert(self.edge_costs, 1, 0, axis=1)
         moves = np.array([its for its in product((-1, 0, 1), repeat=4) if any(its)])
-        totals, wide = costs[range(4), moves + 1].sum(1), extended(self.mesh, (1, 1, 1, 1))
-        for at in np.argsort(totals, kind="stable")[:_MOST_RIVALS]:
-            top, left, bottom, right = move = moves[at]
+        totals = costs[range(4), moves + 1].sum(1) + self._shape_cost(moves)
+        likeliest = np.argsort(totals, kind="stable")[:_MOST_RIVALS]
+        moves = moves[likeliest[totals[likeliest] < _RIVAL_COST]]
+        if 1 < (keys := self.mesh.rows - self.mesh.columns) <= _KEYPAD and not self.is_given:
+            moves = np.vstack([moves, (0, 0, -keys, 0)])
+        wide = extended(self.mesh, (1, 1, 1, 1))
+        for top, left, bottom, right in moves.tolist():
             mesh = wide.part(1 - top, 1 - left, wide.rows - 1 + bottom, wide.columns - 1 + right)
-            if totals[at] < _RIVAL_COST and min(mesh.rows, mesh.columns) >= _SMALLEST:
+            if min(mesh.shape) >= _SMALLEST:
                 # Going back gains what the move cost. Going further was not measured.
+                move = np.sign([top, left, bottom, right])
                 edge_costs, moved = self.edge_costs.copy(), np.flatnonzero(move)
                 edge_costs[moved] = np.inf
                 edge_costs[moved, (1 - move[moved]) // 2] = -costs[moved, move[moved] + 1]

@@ -76,10 +76,11 @@ def _bends(values: Array, weights: Array) -> Array:
 
 def _level_lines(lanes: Array, positions: Array, weights: Array, count: int) -> Array | None:
     """Where the lines lie, if all the centres of each lane have the same position."""
-    step, start = np.polyfit(lanes + 0.5, positions, 1, w=weights)
+    basis = np.array([lanes + 0.5, np.ones(len(lanes))]) * weights
+    step, start = np.linalg.solve(basis @ basis.T, basis @ (positions * weights))
     off = (positions - start) / step - lanes - 0.5
     shifts = np.bincount(lanes, weights * off, count) / (np.bincount(lanes, weights, count) + 0.5)
-    if np.quantile(np.abs(off - shifts[lanes]), 0.9) > _LEVEL:
+    if np.mean(np.abs(off - shifts[lanes]) > _LEVEL) > 0.1:
         return None
     return np.asarray(start + step * (np.arange(count + 1) + _between(shifts)))
 

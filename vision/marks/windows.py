@@ -18,8 +18,8 @@ BLACK = 60
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + BLACK)
 _FINE = 1.5
 """Pictures with so many times the pixels that a cell needs are averaged down."""
-_FAINTEST_MARK = 0.06
-"""The least range of logarithms within a cell that holds a blurred dot."""
+_FAINTEST_MARK, _ABOVE_NOISE = (0.06, 0.11), 2.2
+"""The least range of logarithms of a blurred dot: within these, so many times a cell's usual."""
 _FAINTEST_SHADING = 0.15
 """How much darker than the cell beside it shading must be, if it shows no strokes."""
 
@@ -41,4 +41,6 @@ def is_blank(cells: Array) -> bool:
     inside = cells[..., 3:-3, 3:-3].reshape(*cells.shape[:3], -1)
     darkest, palest = inside.min(3), inside.max(3)
     steps = (np.abs(np.diff(palest, axis=axis)).max(initial=0) for axis in (0, 1))
-    return bool((palest - darkest).max() < _FAINTEST_MARK and max(steps) < _FAINTEST_SHADING)
+    ranges = (palest - darkest).max(2)
+    faintest = np.clip(_ABOVE_NOISE * np.median(ranges), *_FAINTEST_MARK)
+    return bool(ranges.max() < faintest and max(steps) < _FAINTEST_SHADING)

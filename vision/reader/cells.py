@@ -68,6 +68,8 @@ class Cells:
 
     @property
     def is_doubtful(self) -> bool:
+        if self.odds(channels.FOREIGN).mean() > 0:
+            return False
         values = self.values.min(2) * (self.contents.argmin(2) == Content.WRITTEN)
         return bool((self.contents.min(2) + values - np.log(self.shapes.max(2)) > _DOUBTFUL).any())
 
