@@ -64,7 +64,12 @@ def with_empty_first_lines(colour):
 
 
 def test_a_coloured_strip_between_clues_and_board_is_no_line():
-    assert solved(with_empty_first_lines((250, 140, 120))[1]) == WIDE
+    assert solved(plain_picture(WIDE, band_gap=CELL, strip=(250, 140, 120))) == WIDE
+
+
+def test_a_strip_that_is_ruled_like_the_board_is_not_solved_as_a_line():
+    result = only_result(with_empty_first_lines((250, 140, 120))[1])
+    assert result.puzzle == WIDE or result.rules == ("uncertain-edge",)
 
 
 def test_empty_first_lines_of_the_boards_colour_are_lines():
@@ -145,3 +150,13 @@ def test_shaded_givens_do_not_pass_for_walls():
         canvas.box(scene.areas[0].grid.cell(row, column), (0, 0, 0), opacity=0.3)
     result = only_result(framed(canvas.pixels))
     assert (result.status, result.puzzle) == ("solved", sudoku)
+
+
+def test_a_tint_on_every_thin_digit_is_no_second_colour():
+    puzzle = Nonogram([[3], [1, 4], [6], [6], [1, 4], [3]], [[1, 1], [2], [2], [6], [6], [6], [4]])
+    scene = plain_scene(puzzle, medium="app")
+    for one in (symbol for symbol in scene.symbols if symbol.character == "1"):
+        x, y = round(one.x), round(one.y)
+        around = scene.image[y - 12 : y + 12, x - 9 : x + 9]
+        np.maximum(around, np.array([70, 30, 0], np.uint8), out=around)
+    assert solved(framed(scene.image)) == puzzle

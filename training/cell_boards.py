@@ -23,7 +23,7 @@ from training.structured import Look, Painter, random_look, varied_look
 from training.styles import Style, contrasting, has_ringed_clues, mix, pick, random_colour
 from training.variants import draw_variant
 
-_VARIANTS = 0.16
+_VARIANTS = 0.2
 """The share of plain grids in a rare look that have the marks of a variant."""
 
 

@@ -31,7 +31,7 @@ _POOLED = {"browser": 13, "lookalike": 6, "terminal": 1}
 """The sources that are drawn ahead."""
 _FIELDS = LABELLED.names or ()
 _BOARDS = {
-    ("nonogram", 8): 17, ("kuromasu", 8): 11, ("hitori", 7): 6, ("sudoku", 9): 28, ("sudoku", 6): 2,
+    ("nonogram", 8): 24, ("kuromasu", 8): 11, ("hitori", 7): 6, ("sudoku", 9): 26, ("sudoku", 6): 2,
     ("jigsaw", 8): 4, ("killer", 6): 4, ("killer", 9): 5, ("calcudoku", 7): 9, ("futoshiki", 6): 6,
     ("suguru", 8): 7, ("kakuro", 6): 2, ("kakuro", 9): 7,
 }  # fmt: skip
@@ -84,7 +84,7 @@ def _losses(answers: Tensor, *fields: Tensor) -> dict[str, Tensor]:
     losses = {
         "number": 2.5 * _class_loss(answers[:, channels.CONTENT], truth["number"]),
         "value": 2 * _class_loss(answers[:, channels.VALUE], truth["value"]),
-        "shape": 1.5 * _class_loss(answers[:, channels.SHAPE], truth["shape"]),
+        "shape": 2 * _class_loss(answers[:, channels.SHAPE], truth["shape"]),
         "signs": 4 * _class_loss(signs, truth["signs"]),
         "gap": (gap * (truth["gap"] >= 0)).mean(),
     }

@@ -96,8 +96,9 @@ def _obstructed(picture: Array, photo: bool, rng: np.random.Generator) -> tuple[
 def _damaged(picture: Array, photo: bool, is_print: bool, rng: np.random.Generator) -> Array:
     pitch = len(picture) / SIDE
     if not photo:
-        if not is_print and rng.random() < 0.08:  # A wallpaper shows through the board.
+        if not is_print and rng.random() < 0.12:  # A wallpaper shows through the board.
             share, behind = rng.uniform(0.1, 0.45), backdrop(len(picture), len(picture), rng)
+            behind = cv2.convertScaleAbs(behind, None, gain := rng.uniform(1, 3), 90 * (1 - gain))
             picture = cv2.addWeighted(picture, 1 - share, behind, share, 0)
         return damage.as_screenshot(picture, pitch * rng.uniform(0.15, 0.45), rng)
     chances = {

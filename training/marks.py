@@ -87,11 +87,14 @@ def _in_an_app(
         "colour": (Shape.PLAIN, _tile(canvas, style, pale, rng, 0)),
     }[style.empty_mark]
     own_ground = mix(style.board, random_colour(rng), 0.2) if rng.random() < 0.2 else None
+    backing = random_colour(rng, 0.6, 1) if rng.random() < 0.12 else None
     icons, overlays = rng.choice([0, 0, 0.06]), rng.choice([0, 0.02, 0.15])
     for cell in grid.cells():
         (x, y), mark = grid.centre(*cell), marks[cell[0]][cell[1]]
         if tile:
             tile(x, y)
+        if backing and mark == "#":
+            canvas.box(grid.cell(*cell, style.line_width), backing)
         if mark == "#":
             fill(x, y)
         elif mark == "x":
@@ -147,18 +150,26 @@ def _mark_colour(style: Style, rng: np.random.Generator) -> Colour:
 
 def _cross(canvas: Canvas, style: Style, rng: np.random.Generator) -> Painter:
     colour = _mark_colour(style, rng)
-    if rng.random() < 0.25:
+    if rng.random() < 0.15:  # It differs from the board in hue more than in lightness.
+        colour = contrasting(rng, style.board, 8, vivid=True)
+    elif rng.random() < 0.25:
         colour = mix(style.board, opposite(style.board), rng.uniform(0.12, 0.3))
     reach = style.cell * rng.uniform(0.13, 0.5)
     weight = min(style.cell * rng.uniform(0.02, 0.16), reach * 0.5)
     slopes = (1, -1) if rng.random() < 0.93 else (1,)
     outlined, narrow = rng.random() < 0.12, rng.choice([1, 1, 1, 0.8])
     shift = rng.normal(0, 0.025 * style.cell, 2)
+    layers = [(weight + 2, opposite(colour), 0.0)] * outlined + [(weight, colour, 0.0)]
+    if rng.random() < 0.2:
+        shadow = mix(style.board, (0, 0, 0), rng.uniform(0.3, 0.8))
+        layers.insert(0, (weight + 1, shadow, style.cell * rng.uniform(0.01, 0.05)))
 
     def paint(x: float, y: float) -> None:
-        for width, ink in [(weight + 2, opposite(colour))] * outlined + [(weight, colour)]:
+        for width, ink, drop in layers:
             for slope in slopes:
-                ends = np.array([[-narrow, -slope], [narrow, slope]]) * reach + (x, y) + shift
+                ends = (
+                    np.array([[-narrow, -slope], [narrow, slope]]) * reach + (x, y) + shift + drop
+                )
                 canvas.path(ends, width, ink)
 
     return paint

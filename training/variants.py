@@ -51,16 +51,18 @@ def _through_cells(
     """Thermometers, arrows and coloured lines."""
     colour, free = contrasting(rng, style.board, 35), set(grid.cells())
     width, bulb = style.cell * rng.uniform(0.04, 0.3), pick(rng, {-1: 2, 2: 1, 0: 1})
+    opacity = rng.choice([1, 0.5])
     for _ in range(grid.shape[0] * 2 // 3):
         path: list[Cell] = [sorted(free)[rng.integers(len(free))]]
+        heading = STEPS[rng.integers(4)]
         for _ in range(rng.integers(2, 6)):
-            down, across = STEPS[rng.integers(4)]
+            down, across = heading = STEPS[rng.integers(4)] if rng.random() < 0.5 else heading
             if (step := (path[-1][0] + down, path[-1][1] + across)) in free - {*path}:
                 labels.sign(path[-1], step, False)
                 path.append(step)
         if len(path) > 1:
             free -= {*path}
-            canvas.path(np.array([grid.centre(*cell) for cell in path]), width, colour)
+            canvas.path(np.array([grid.centre(*cell) for cell in path]), width, colour, opacity)
             if bulb:
                 canvas.circle(*grid.centre(*path[0]), 0.38 * style.cell, colour, bulb)
             labels["shape"][tuple(np.transpose(path))] = Shape.ICON

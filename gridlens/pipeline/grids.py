@@ -87,7 +87,7 @@ def _new_grids(pyramid: Pyramid, seen: list[Seen]) -> Iterator[Grid]:
 
     def refined(proposals: list[Grid]) -> Iterator[Grid]:
         grids = (
-            its if its.is_foreign else search.refined(pyramid, its)
+            its if its.is_logo else search.refined(pyramid, its)
             for its in filter(is_new, proposals)
         )
         return filter(is_new, filter(None, grids))

@@ -62,7 +62,8 @@ class Seen:
     @property
     def is_settled(self) -> bool:
         """Whether no other mesh in its place could do better."""
-        return not self.was_read or self.is_trusted or self.sheet.is_foreign
+        sheet = self.sheet
+        return not self.was_read or self.is_trusted or sheet.grid.is_foreign or sheet.is_foreign
 
     @property
     def proves_its_mesh(self) -> bool:

@@ -21,6 +21,8 @@ _DISTINCT, _DISTINCT_IF_BALANCED = 28.0, 10.0
 """Colours nearer than this in RGB are one colour, unless the totals of each agree exactly."""
 _APART, _APART_IF_BALANCED = 5.0, 3.0
 """Standard deviations between two colours. Totals that agree exactly are evidence too."""
+_FRINGE = 100.0
+"""The most that subpixel rendering changes an ink, in RGB."""
 _MOST_PALETTES = 4
 _UNBALANCED = 0.06
 """The share of cells by which misread clues may upset the rows' and columns' colour totals."""
@@ -127,6 +129,15 @@ def _stand_apart(features: Array, labels: Array, centres: Array, balanced: bool)
     return True
 
 
+def _follows_the_glyph(groups: Sequence[Array], values: Array, inks: Array) -> bool:
+    """Subpixel rendering tints a thin digit slightly, and the same way wherever it stands."""
+    return any(
+        np.array_equal(group, values == values[group][0])
+        and np.linalg.norm(np.median(inks[group], 0) - np.median(inks[~group], 0)) < _FRINGE
+        for group in groups
+    )
+
+
 def tintings(
     sheet: Sheet, rows: Sequence[Numeral], columns: Sequence[Numeral], digits: Sequence[Symbol]
 ) -> list[Tinting]:
@@ -146,6 +157,8 @@ def tintings(
             groups = [labels == group for group in range(labels.max() + 1)]
             centres = np.array([np.median(features[group], axis=0) for group in groups])
             if not _stand_apart(features, labels, centres, balanced=not imbalance):
+                continue
+            if by_digit is not grounds and _follows_the_glyph(groups, np.abs(cells), inks[first]):
                 continue
             spread = np.sqrt(np.mean(np.sum((features - centres[labels]) ** 2, axis=1))) + 6
             distances = np.linalg.norm(by_digit[:, None] - centres, axis=2)

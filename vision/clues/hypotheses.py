@@ -44,9 +44,9 @@ def hypotheses(sheet: Sheet, layouts: Sequence[Layout]) -> Iterator[Hypothesis]:
     ways = [
         {"lines": _in_lines, "cells": _in_cells}[its] for its in likely_layouts(sheet.grid, layouts)
     ]
-    if not sheet.grid.is_given and sheet.is_foreign:
-        if not sheet.grid.is_foreign:  # The two networks disagree, so it gets one quick try.
-            yield from (replace(its, speculative=True) for its in ways[0](sheet))
+    if not sheet.grid.is_given and (sheet.grid.is_foreign or sheet.is_foreign):
+        tries = () if sheet.grid.is_logo else ways[0](sheet)
+        yield from (replace(its, speculative=sheet.is_foreign) for its in tries)
         return
     for way in ways:
         yield from way(sheet)

@@ -167,7 +167,7 @@ class Sheet:
     def is_foreign(self) -> bool:
         """Whether it looks like no puzzle of ours."""
         grid = self.grid
-        if grid.is_foreign or grid.shows_lanes or self.board.cell_count > _LARGEST_FOREIGN:
+        if grid.is_logo or grid.shows_lanes or self.board.cell_count > _LARGEST_FOREIGN:
             return grid.is_foreign
         return bool(self.cells.odds(FOREIGN).mean() > 0)
 

@@ -27,9 +27,10 @@ _ADOPTED = 0.3
 _RIVAL_COST, _MOST_RIVALS = 4.5, 3
 _KEYPAD = 4
 """So many rows of keys may continue the columns of a square board."""
-_FAINT_GROUP = 0.42
-"""The mean probability of its centres below which a group is texture."""
-_SURELY_FOREIGN = 0.75
+_FAINT_GROUP, _FAINT_BOARD = 0.42, 0.35
+"""Mean probabilities of centres, below which a group is texture and a board is not grown."""
+_FOREIGN, _STRIP = 0.75, 2.5
+"""A probability, and times as long as wide."""
 _UNSURE, _SQUARE = 2.5, 2.0
 """Costs: of a rival that leaves the size unsettled, and of being a line off square."""
 _SUREST = 1e-5
@@ -55,7 +56,12 @@ class Grid:
 
     @property
     def is_foreign(self) -> bool:
-        return bool(self.family[Family.OTHER] > _SURELY_FOREIGN)
+        """A table of numbers looks so too, and may be a Hitori."""
+        return bool(self.family[Family.OTHER] > _FOREIGN)
+
+    @property
+    def is_logo(self) -> bool:
+        return self.is_foreign and max(self.mesh.shape) > _STRIP * min(self.mesh.shape)
 
     @property
     def shows_clues(self) -> bool:
@@ -189,7 +195,8 @@ def grids_in(maps: Maps) -> Iterator[Grid]:
             if min(mesh.rows, mesh.columns) < _SMALLEST:
                 break
             mesh, found = adopted(maps, mesh)
-            if mesh.nodes.shape == before.nodes.shape:
+            is_faint = maps.weights[found].sum() < _FAINT_BOARD * mesh.rows * mesh.columns
+            if is_faint or mesh.shape == before.shape:
                 break
         if min(mesh.rows, mesh.columns) >= _SMALLEST and mesh.is_flat and not used[found].any():
             used[found] = True

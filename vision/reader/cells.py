@@ -23,6 +23,8 @@ _MOST_CELLS = 500
 """For each run of the network, which bounds its memory."""
 _SHIFTS, _MOST_SEEN_AGAIN = ((-0.03, -0.04), (0.04, -0.02), (-0.01, 0.04)), 300
 """In cells, for further views of a doubtful board of up to so many. They seldom share a mistake."""
+_STRAY_NUMBERS = 0.05
+"""How much rarer a number is among marks than in training."""
 _DOUBTFUL = 0.15
 """The cost of a cell's likeliest class."""
 
@@ -77,9 +79,9 @@ class Cells:
         """As `shapes`. In a cell that is not meant to be `numbered`, a number is an icon."""
         shapes = self.shapes.copy()
         stray = np.exp(-self.cost_of_any(Content.PRINTED, Content.WRITTEN)) * ~numbered
-        shapes[..., Shape.ICON] += stray * shapes[..., Shape.PLAIN]
+        shapes[..., Shape.ICON] += _STRAY_NUMBERS * stray * shapes[..., Shape.PLAIN]
         shapes[..., Shape.PLAIN] *= 1 - stray
-        return shapes
+        return np.asarray(shapes / shapes.sum(2, keepdims=True))
 
 
 def read_cells(pyramid: Pyramid, around: Mesh) -> Cells:
