@@ -11,6 +11,7 @@ from pictures import plain_scene, sample_puzzle
 from gridlens.solve import solve
 from gridlens.vision.detection.channels import CENTRE, OFFSET, STRIDE, Family
 from gridlens.vision.reader import digit_channels as channels
+from training.accidents import cut_short
 from training.apps import browser_page
 from training.cell_labels import turned
 from training.digit_patches import OPERATOR, SYMBOL, patches
@@ -119,3 +120,13 @@ def test_operators_are_labelled_just_right_of_a_digit():
                 named.add(channels.OPERATORS[int(target[OPERATOR, row, column])])
                 assert (target[SYMBOL, max(0, row - 1) : row + 2, :column] >= 0).any()
     assert named == set("+-*/")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_cut_is_labelled_at_the_side_that_lost_its_lines(seed):
+    whole = plain_scene(sample_puzzle("simulated-kuromasu"))
+    (area,) = cut_short(whole, np.random.default_rng(seed), "builtin").areas
+    (side,) = np.flatnonzero(area.labels["cuts"].any((0, 1)))
+    lost = np.subtract(whole.areas[0].grid.shape, area.grid.shape)
+    assert lost[side % 2] > 0 and lost[1 - side % 2] == 0
+    assert np.rot90(area.labels["cuts"][..., side], -side)[0].all()

@@ -14,10 +14,16 @@ from training.cell_labels import UNKNOWN, CellLabels
 from training.clues import fitted
 from training.fonts import FontUse, random_font
 from training.labels import Grid, PlayArea, Scene
-from training.styles import opposite, pick, random_colour
+from training.styles import mix, opposite, pick, random_colour
 from training.surroundings import WORDS
 
-_POPUPS = {"toast": (3, 0.9), "tooltip": (1.2, 0.8), "badge": (0.9, 0.9), "dialog": (4, 2.5)}
+_POPUPS = {
+    "toast": (3, 0.9),
+    "tooltip": (1.2, 0.8),
+    "badge": (0.9, 0.9),
+    "touch": (1.1, 1.1),
+    "dialog": (4, 2.5),
+}
 """The usual width and height of each, in cells."""
 
 
@@ -40,6 +46,9 @@ def with_popup(scene: Scene, rng: np.random.Generator, fonts: FontUse) -> Scene:
     # A white tooltip on a white board shows by its rim alone.
     canvas.box(np.add(box, rim).tolist(), (0, 0, 0), radius, rng.uniform(0.08, 0.5))
     canvas.box(box, ground, radius, rng.choice([1, 0.85]))
+    if what == "touch":  # The floating button of a phone.
+        canvas.circle(x, y, half.min() * rng.uniform(0.4, 0.7), mix(ground, opposite(ground), 0.5))
+        return replace(scene, image=canvas.pixels, covers=[*scene.covers, np.array(corners(box))])
     pen = Pen(random_font(rng, fonts), max(5, round(grid.pitch * rng.uniform(0.16, 0.4))))
     words = rng.choice(WORDS.split(), max(1, int(half[0] / pen.height / 2.5)))
     text = str(rng.integers(1, 13)) if what == "badge" else " ".join(words)
@@ -64,12 +73,14 @@ def cut_short(scene: Scene, rng: np.random.Generator, fonts: FontUse) -> Scene:
         return scene
     kept = ours[: -int(rng.integers(1, len(ours) - 4))]
     lines[side % 2] = kept[::outwards]
-    edge = kept[-1] + outwards * area.grid.pitch * rng.uniform(-0.25, 0.3)
+    edge = kept[-1] + outwards * area.grid.pitch * rng.choice(
+        [rng.uniform(-0.25, 0.3), rng.uniform(-0.06, 0.02)]
+    )
     shown, hidden = [0.0, 0.0, width, height], [0.0, 0.0, width, height]
     shown[side] = hidden[(side + 2) % 4] = edge
     lanes = tuple(its for its in area.lanes if its[side % 2] < kept[-1] - 1)
     grid = Grid(*lines)
-    labels = area.labels and _cut_labels(area.labels, grid, side)
+    labels = area.labels and _cut_labels(area.labels, grid, side ^ 1)
     areas = [PlayArea(grid, area.family, lanes=lanes, labels=labels)]
     if rng.random() < 0.3:
         return replace(scene, areas=areas, symbols=[]).cropped(
@@ -86,6 +97,7 @@ def cut_short(scene: Scene, rng: np.random.Generator, fonts: FontUse) -> Scene:
 
 
 def _cut_labels(labels: CellLabels, grid: Grid, side: int) -> CellLabels:
+    """Here sides count from the top, and not from the left as those of a box do."""
     rows, columns = grid.shape
     cells = (labels.cells[:rows, :columns] if side >= 2 else labels.cells[-rows:, -columns:]).copy()
     last = np.rot90(cells, -side)[0]

@@ -42,7 +42,7 @@ _JUDGEMENTS = {
     "covered": (channels.COVERED, 5), "foreign": (channels.FOREIGN, 1),
     "block": (channels.BLOCK, 2), "diagonals": (slice(channels.FALLING, channels.RISING + 1), 3),
     "labels": (channels.LABELS, 6), "walls": (channels.WALLS, 3),
-    "outlines": (channels.OUTLINES, 4), "cuts": (channels.CUTS, 4),
+    "outlines": (channels.OUTLINES, 4), "cuts": (channels.CUTS, 6),
     "creased": (channels.CREASED, 1),
 }  # fmt: skip
 """The channels of each field that is true or false, and the weight of its loss."""
@@ -102,7 +102,7 @@ def _board(rng: np.random.Generator) -> Scene:
     while kind in _PLAYED and not soup[1] and rng.random() < 0.8:
         soup = random_soup(rng, kind, side)
     scene = painted(rng, medium, "train", soup)
-    if rng.random() < 0.1:
+    if rng.random() < 0.17:
         return accidents.cut_short(scene, rng, "train")
     return accidents.tightly_framed(scene, rng) if rng.random() < 0.12 else scene
 
