@@ -23,7 +23,7 @@ from gridlens.vision.clues.handwriting import (
 )
 from gridlens.vision.clues.likeness import consult_twins, crisp, discount_faint
 from gridlens.vision.clues.numbers import Slot, Spelling
-from gridlens.vision.clues.roles import Splits, split_by_look
+from gridlens.vision.clues.roles import Splits, has_odd_ink, split_by_look
 from gridlens.vision.clues.sheet import SURELY_MARKED, Cell, Sheet, close_views
 from gridlens.vision.reader.cell_channels import Content
 from gridlens.vision.reader.symbols import QUESTION, Symbol, cost_of, usual_height
@@ -265,7 +265,7 @@ class CellReader:
             crisp=crisp(sheet, digits),
         )
         if not written_in:
-            return evidence
+            return replace(evidence, crisp=evidence.crisp and not has_odd_ink(sheet, digits))
         return replace(
             evidence,
             # Where a digit's role is in doubt, a clash may be an entry that was taken for a clue.

@@ -111,7 +111,7 @@ def _twin_odds(likeness: Array, values: Array, heights: Array, odds: Array) -> A
     usual = float(np.median(unlike[has_twin & printed]))
     # In a grainy picture even twins differ, and the test says less.
     trust = np.clip(_HAND_UNLIKE - usual - 1, 0, 1)
-    shift = np.clip(unlike - max((usual + _HAND_UNLIKE) / 2, 3 * _HAND_UNLIKE), -1, 1)
+    shift = np.clip(unlike - max((usual + _HAND_UNLIKE) / 2, 3 * _HAND_UNLIKE), -0.4, 1)
     # Likeness is measured at one size, but no copy is much taller than all its twins.
     shift[heights - np.where(twins, heights, -np.inf).max(1) > _TALLER] = 1
     # Without a pen elsewhere, an odd digit is more likely to lie on a fold or a stain.
@@ -139,7 +139,9 @@ def _odds(traits: Array, likeness: Array, values: Array, seen: Array) -> Array:
         if written.sum() >= _FEWEST_WRITTEN:
             # The others may be mostly candidates, or by another pen.
             as_those = (_fit(traits, written, _HAND_SCATTER) - as_print).sum(1)
-            odds = seen + np.logaddexp(as_those, shift.sum(1) - _OTHER_PEN)
+            odds = np.maximum(np.logaddexp(as_those, shift.sum(1) - _OTHER_PEN), -_MOST_ODDS)
+            # The networks are less sure in some pictures, so each digit is set against the others.
+            odds += (seen - np.median(seen[printed]) + _USUAL_PRINT / 2).clip(0) + seen
         else:
             # A pen may have the print's ink, so ink never speaks for print.
             odds = seen + np.minimum(shift[:, _PLACE].sum(1), _MOST_ODDS)

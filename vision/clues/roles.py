@@ -178,6 +178,13 @@ def _of_their_own(inks: Array, entered: Array) -> Array:
     return np.asarray(~_alike(inks, np.array(usual), _OWN_INK).any(1))
 
 
+def has_odd_ink(sheet: Sheet, digits: Sequence[Symbol]) -> bool:
+    """Whether some digit of a screenshot is in an ink of its own, as that of a badge is."""
+    if not digits or not sheet.grid.mesh.is_square:
+        return False
+    return bool(_of_their_own(ground_and_ink(sheet, digits)[1], np.zeros(len(digits), bool)).any())
+
+
 def _by_ink(sheet: Sheet, inks: Array, grounds: Array, has_sums: bool) -> Array:
     # A Futoshiki may have a single clue, but in a photo, light can tint one digit.
     fewest = 1 if sheet.grid.mesh.is_square else max(1, len(inks) // 5)

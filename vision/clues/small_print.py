@@ -75,7 +75,9 @@ class SmallPrint:
 
     @cached_property
     def _numbered(self) -> set[Cell]:
-        costs = self.sheet.cells.cost_of_any(Content.PRINTED, Content.WRITTEN)
+        # Between signs there is no small print, so what seems a note may be an entry off centre.
+        notes = (Content.NOTES,) * (not self.drawn.labels)
+        costs = self.sheet.cells.cost_of_any(Content.PRINTED, Content.WRITTEN, *notes)
         blocks = {cell for cell, odds in self.drawn.blocks.items() if odds > 0}
         return set(_where(costs < _CONCEIVABLE)) - blocks
 

@@ -112,8 +112,8 @@ class Grid:
         """The likeliest play areas with a line more or fewer at some sides."""
         costs = np.insert(self.edge_costs, 1, 0, axis=1)
         moves = np.array([its for its in product((-1, 0, 1), repeat=4) if any(its)])
-        totals = costs[range(4), moves + 1].sum(1) + self._shape_cost(moves)
-        likeliest = np.argsort(totals, kind="stable")[:_MOST_RIVALS]
+        totals = costs[range(4), moves + 1].sum(1)
+        likeliest = np.argsort(totals + self._shape_cost(moves), kind="stable")[:_MOST_RIVALS]
         moves = moves[likeliest[totals[likeliest] < _RIVAL_COST]]
         if 1 < (keys := self.mesh.rows - self.mesh.columns) <= _KEYPAD and not self.is_given:
             moves = np.vstack([moves, (0, 0, -keys, 0)])
