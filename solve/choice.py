@@ -129,7 +129,9 @@ class Trials:
         if puzzle in self.tried:
             return
         self.tried.add(puzzle)
-        if solutions := tuple(islice(puzzle.solutions(self.budget), 2)):
+        solutions = tuple(islice(puzzle.solutions(self.budget), 2))
+        # Several solutions do not bear out an unlikely interpretation.
+        if len(solutions) == 1 or (solutions and self.reading.cost <= RIVAL_MARGIN):
             cost = cost_of(changes) + self.reading.ambiguity_cost * (len(solutions) > 1)
             found = [*self.leaders, Solvable(puzzle, changes, cost, solutions)]
             found.sort(key=lambda solvable: solvable.cost)

@@ -172,3 +172,22 @@ def test_black_cells_that_an_app_paints_red_for_touching_are_filled():
         canvas.box(grid.cell(*cell, 1), (255, 0, 0))
     result = only_result(framed(canvas.pixels))
     assert (result.unread, checked(result).mistakes) == ((), ((row, column + 1),))
+
+
+def test_a_selected_wrong_entry_in_the_clues_ink_is_no_clue():
+    canvas, grid, (cell, *_), answer = played_sudoku()
+    canvas.box(grid.cell(*cell, 2), (255, 240, 120))
+    canvas.text(str(int(answer[cell[0]][cell[1]]) % 9 + 1), *grid.centre(*cell), PRINT, BLACK)
+    result = only_result(framed(canvas.pixels))
+    assert (result.status, result.puzzle, checked(result).mistakes) == ("solved", SUDOKU, (cell,))
+
+
+def test_clues_in_the_entries_colour_do_not_give_several_solutions():
+    canvas, grid, (wrong, *_), answer = played_sudoku()
+    redrawn = {wrong: str(int(answer[wrong[0]][wrong[1]]) % 9 + 1)}
+    redrawn |= {(r, c): answer[r][c] for r, c in grid.cells() if SUDOKU.grid[r][c] in (5, 6)}
+    for cell, digit in redrawn.items():
+        canvas.box(grid.cell(*cell, 3), WHITE)
+        canvas.text(digit, *grid.centre(*cell), PRINT, BLUE)
+    result = only_result(framed(canvas.pixels))
+    assert (result.status, result.rules) == ("unsure", ("clue-or-entry",))

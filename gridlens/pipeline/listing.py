@@ -33,8 +33,8 @@ _SMALL_CELL = 14
 _INCIDENTAL = {CUT_OFF, FULL_GRID.rule}
 _CORNERS = [0, 0, -1, -1], [0, -1, -1, 0]
 _FOREIGN = (
-    "looks like a crossword, a table, a logo or another game. If it is none, give its corners and"
-    " size."
+    "looks like a crossword, a table, a logo or another game. If it is a puzzle, give its corners"
+    " and size."
 )
 _ALONE = "Crop the picture to it, or give its corners and size."
 
@@ -90,7 +90,27 @@ class Seen:
     def _extent(self) -> Array:
         """Its outline. That of a puzzle which was read takes in its clues."""
         if self.result and self.result.placement and (self.is_trusted or self._is_nonogram):
-            return _hull(np.concatenate([self.corners, *self.result.placement.outlines.values()]))
+            points = np.concatenate([self.corners, *self.result.placement.outlines.values()])
+            # Beyond short clues, their lanes go on as empty boxes.
+            first, *others = self.corners
+            sides = np.array(others[::2]) - first
+            along = (points - first) @ np.linalg.pinv(sides)
+            (left, top), (right, bottom) = along.min(0), along.max(0)
+            band = np.array(
+                [
+                    (left, 0),
+                    (left, 1),
+                    (right, 0),
+                    (right, 1),
+                    (0, top),
+                    (1, top),
+                    (0, bottom),
+                    (1, bottom),
+                ]
+            )
+            return _hull(
+                np.concatenate([points, first + band @ sides]) if self._is_nonogram else points
+            )
         return _hull(self.corners)
 
     @property

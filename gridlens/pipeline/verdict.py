@@ -124,6 +124,8 @@ def _with_solution(choice: Choice, budget: Budget) -> PuzzleResult:
     result = trusted(choice, choice.puzzle, budget, rules.ONE_READING)
     if result.status != "multiple":
         return result
+    if reading.evidence.roles and result.puzzle.players_write_digits:
+        return declined(choice, [rules.RIVAL_ROLES])
     if reading.has_lookalikes:
         return declined(choice, [rules.LOOKALIKE])
     if reading.checks_itself:

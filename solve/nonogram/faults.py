@@ -32,5 +32,5 @@ def misfit(line: PlayedLine, at: int) -> tuple[str, tuple[Bar, ...]]:
         predicate = f"makes a run of {length} in {line.name}, too long for its clue ({clue})"
         return predicate, (Bar(start, length, tone="wrong"),)
     if (count := line.cells.count(value)) > sum(lengths):
-        return f"gives {line.name} {count_cells(count)}, too many for its clue ({clue})", ()
+        return f"fills {count_cells(count)} of {line.name}, too many for its clue ({clue})", ()
     return f"leaves {line.name} no way to fit its clue ({clue})", ()

@@ -154,9 +154,12 @@ class CellReader:
         if not self.sheet.board.holds(digit):
             return False
         held = self.sheet.cells.contents[int(digit.y), int(digit.x)].argmin()
-        written = digit.handwritten > 0 or held == Content.WRITTEN
-        if written or max(digit.joins_next, digit.joins_previous) > 0:
-            return digit.height > 0.65 * self.height and abs(digit.y % 1 - self.centre_y) < 0.25
+        is_number = digit.handwritten > 0 or held in (Content.WRITTEN, Content.PRINTED)
+        is_number |= max(digit.joins_next, digit.joins_previous) > 0
+        if is_number and abs(digit.y % 1 - self.centre_y) < 0.25:
+            return digit.height > 0.65 * self.height
+        if digit.handwritten > 0:
+            return False
         in_cell = self.by_cell.get((int(digit.y), int(digit.x)), ())
         is_alone = sum(its.likely for its in in_cell) == 1
         return digit.height > _LARGEST_NOTE * self.height and (is_alone or _is_centred(digit))
@@ -269,7 +272,7 @@ class CellReader:
         return replace(
             evidence,
             # Where a digit's role is in doubt, a clash may be an entry that was taken for a clue.
-            crisp=evidence.crisp and not self.roles.undecided,
+            crisp=evidence.crisp and self.roles.is_plain,
             givens={where: self._givens(at) for where, at in cells.items()},
             roles=tuple(
                 Roles(cost, frozenset(where for where, at in cells.items() if at in entered))

@@ -42,7 +42,7 @@ _INKED_SHARE = 0.08
 """Of a board with cages, the pixels that its lines and sums take up at least."""
 
 
-_UNUSUAL, _REVERSED = 4.5, 6.0
+_UNUSUAL, _REVERSED = 4.5, 4.2
 """The cost of a split other than the plainest, or of none; and of the plainest reversed."""
 
 
@@ -51,6 +51,8 @@ class Splits(NamedTuple):
     """For each split, its cost and the cells whose digits it takes for the player's."""
     undecided: frozenset[Cell] = frozenset()
     """Selected, greyed or highlighted cells, whose look tells nothing."""
+    is_plain: bool = True
+    """Whether every digit looks like the clues or like the entries."""
 
 
 def _by_hue(inks: Array, least: float, fewest: int) -> Array:
@@ -179,8 +181,8 @@ def _of_their_own(inks: Array, entered: Array) -> Array:
 
 
 def has_odd_ink(sheet: Sheet, digits: Sequence[Symbol]) -> bool:
-    """Whether some digit of a screenshot is in an ink of its own, as that of a badge is."""
-    if not digits or not sheet.grid.mesh.is_square:
+    """Whether some digit is in an ink of its own, as that of a badge is."""
+    if not digits:
         return False
     return bool(_of_their_own(ground_and_ink(sheet, digits)[1], np.zeros(len(digits), bool)).any())
 
@@ -227,8 +229,11 @@ def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) 
         splits.append(_by_size(np.array([its.height for its in digits])) & is_full)
         splits.append(_by_weight(_weights(sheet, digits, grounds, inks), values))
     splits = [its for its in splits if its.sum() > (not is_screenshot)]
+    odd = _of_their_own(inks, splits[0] if splits else np.zeros_like(coloured))
     if is_screenshot:
-        undecided |= _of_their_own(inks, splits[0] if splits else coloured)
+        selected = _alike(shades, sheet.tones[0].reshape(-1, 3)).sum(1) == 1
+        undecided |= odd | (selected & bool(splits))
+        odd |= selected
 
     def cells_of(mask: Array) -> frozenset[Cell]:
         return frozenset(cell for cell, is_in in zip(cells, mask, strict=True) if is_in)
@@ -239,4 +244,8 @@ def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) 
     if splits:
         costs.setdefault(frozenset(), _UNUSUAL)
         costs.setdefault(cells_of(~splits[0] & ~undecided), _REVERSED)
-    return Splits([(cost, its) for its, cost in costs.items()], cells_of(undecided))
+    return Splits(
+        [(cost, its) for its, cost in costs.items()],
+        cells_of(undecided),
+        not (odd | undecided).any(),
+    )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gridlens.vision.marks.inks import ink_letters, palette_levels
-from gridlens.vision.marks.likelihood import FEWEST_CELLS, FILLED, OPEN, UNREAD, Likelihood
+from gridlens.vision.marks.likelihood import CROSSED, FEWEST_CELLS, FILLED, OPEN, UNREAD, Likelihood
 from gridlens.vision.marks.meanings import ColourGroup, colour_meanings, shape_meaning
 from gridlens.vision.marks.tones import (
     as_dark_as_shading,
@@ -37,6 +37,8 @@ SMALLEST_CELL = 6
 """Pixels. In smaller cells a dot cannot be seen."""
 SURE = 0.85
 """A cell whose shape is less probable than this is doubtful."""
+_SURE_TO_ACCUSE = 0.97
+"""Players are seldom wrong, so a less probable shape that would be a mistake is unread."""
 _CONCEIVABLE = 0.01
 """The chance of shading below which a dark cell is only in shadow."""
 _MOST_DOUBTFUL = 0.25
@@ -86,10 +88,14 @@ def read_marks(
         return Marks(None)
     shapes[faint_shading(cells, shapes == Shape.SHADING, crayons=bool(palette))] = Shape.PLAIN
     sight = _Sight(cells, chances, shapes, playable, numbered)
-    if (marks := _meanings(sight, _likelihood(solution, playable), palette)) is None:
+    likelihood = _likelihood(solution, playable)
+    if (marks := _meanings(sight, likelihood, palette)) is None:
         return Marks(None)
     doubtful = playable & (shapes == _DOUBTFUL) | greyed_out(cells, numbered)
     unread = (marks == UNREAD) | (marks == OPEN) & doubtful
+    if likelihood.filled is not None:
+        is_wrong = (marks != OPEN) & ((marks == CROSSED) == likelihood.filled)
+        unread |= is_wrong & (shapes != Shape.PLAIN) & (chances.max(2) < _SURE_TO_ACCUSE)
     marks[unread] = OPEN
     if palette:
         unread |= marks == FILLED
@@ -134,8 +140,10 @@ def _meanings(sight: _Sight, likelihood: Likelihood, palette: tuple[str, ...]) -
     if paper is not None and np.count_nonzero(marks[shaded] == FILLED) >= FEWEST_CELLS:
         # Thorough shading shows no strokes, but its colour varies too much to form one look.
         smooth = plain & np.isin(marks, (OPEN, UNREAD)) & as_dark_as_shading(tones, shaded, paper)
-        scribbled = (shapes == _DOUBTFUL) & inkier_than_signs(cells, shaded, signs)
-        shaded = shaded | (smooth | scribbled) & (chances[..., Shape.SHADING] > _CONCEIVABLE)
+        scribbled = playable & (shapes == _DOUBTFUL) & inkier_than_signs(cells, shaded, signs)
+        dark = (smooth | scribbled) & (chances[..., Shape.SHADING] > _CONCEIVABLE)
+        marks[dark] = UNREAD  # Darkness alone accuses nobody.
+        shaded = shaded | likelihood.agreeing(dark, FILLED)
         marks[shaded] = FILLED
     if palette and (crayon := shaded & (marks == FILLED)).any():
         marks[crayon] = ink_letters(levels(tones[crayon]), inks, paper)
