@@ -31,7 +31,7 @@ _POOLED = {"browser": 13, "lookalike": 6, "terminal": 1}
 """The sources that are drawn ahead."""
 _FIELDS = LABELLED.names or ()
 _BOARDS = {
-    ("nonogram", 8): 24, ("kuromasu", 8): 11, ("hitori", 7): 6, ("sudoku", 9): 26, ("sudoku", 6): 2,
+    ("nonogram", 8): 24, ("kuromasu", 8): 11, ("hitori", 7): 9, ("sudoku", 9): 26, ("sudoku", 6): 2,
     ("jigsaw", 8): 4, ("killer", 6): 4, ("killer", 9): 5, ("calcudoku", 7): 9, ("futoshiki", 6): 6,
     ("suguru", 8): 7, ("kakuro", 6): 2, ("kakuro", 9): 7,
 }  # fmt: skip
@@ -39,7 +39,7 @@ _BOARDS = {
 _PLAYED = ("nonogram", "kuromasu", "hitori", "sudoku")
 """These have little to teach but the player's work."""
 _JUDGEMENTS = {
-    "covered": (channels.COVERED, 5), "foreign": (channels.FOREIGN, 1),
+    "covered": (channels.COVERED, 7), "foreign": (channels.FOREIGN, 1),
     "block": (channels.BLOCK, 2), "diagonals": (slice(channels.FALLING, channels.RISING + 1), 3),
     "labels": (channels.LABELS, 6), "walls": (channels.WALLS, 3),
     "outlines": (channels.OUTLINES, 4), "cuts": (channels.CUTS, 6),

@@ -81,10 +81,11 @@ def _note_what_shows(clean: Array, cells: Array) -> None:
 def _obstructed(picture: Array, photo: bool, rng: np.random.Generator) -> tuple[Array, Array]:
     """The picture, perhaps with something over it, and the share of each pixel that is hidden."""
     pitch, hidden = len(picture) / SIDE, np.zeros(picture.shape[:2], np.float32)
-    if rng.random() > 0.22:
+    if rng.random() > 0.32:
         return picture, hidden
-    if rng.random() < (0.7 if photo else 0.15):
-        picture, hidden = covers.cover(picture, pitch * rng.choice([0.5, 1]), rng)
+    if rng.random() < (0.8 if photo else 0.35):
+        at = pitch * rng.normal(rng.integers(1, SIDE - 1, 2) + 0.5, 0.1)
+        picture, hidden = covers.cover(picture, pitch, rng, at if rng.random() < 0.55 else None)
         return picture, hidden**3
     lines = pitch * np.arange(SIDE + 1)
     board = Scene(picture, [PlayArea(Grid(lines, lines), Family.CELLS)])
@@ -97,8 +98,8 @@ def _damaged(picture: Array, photo: bool, is_print: bool, rng: np.random.Generat
     pitch = len(picture) / SIDE
     if not photo:
         if not is_print and rng.random() < 0.12:  # A wallpaper shows through the board.
-            share, behind = rng.uniform(0.1, 0.45), backdrop(len(picture), len(picture), rng)
-            behind = cv2.convertScaleAbs(behind, None, gain := rng.uniform(1, 3), 90 * (1 - gain))
+            share, behind = rng.uniform(0.1, 0.35), backdrop(len(picture), len(picture), rng)
+            behind = cv2.convertScaleAbs(behind, None, gain := rng.uniform(1, 2), 90 * (1 - gain))
             picture = cv2.addWeighted(picture, 1 - share, behind, share, 0)
         return damage.as_screenshot(picture, pitch * rng.uniform(0.15, 0.45), rng)
     chances = {

@@ -20,14 +20,23 @@ def _waves(rng: np.random.Generator, shape: tuple[int, ...], length: float) -> A
     return np.asarray(cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_CUBIC))
 
 
-def cover(image: Array, cell: float, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The picture with something over it, and how much of each pixel that hides, from 0 to 1."""
+def cover(
+    image: Array, cell: float, rng: np.random.Generator, at: Array | None = None
+) -> tuple[Array, Array]:
+    """The picture with something over it, and how much of each pixel that hides, from 0 to 1.
+
+    If it is `at` a place, it is no wider than a cell.
+    """
     what, shape = pick(rng, {"thumb": 4, "glare": 3, "object": 3}), image.shape[:2]
-    ys, xs = np.indices(shape, np.float32) - rng.uniform(0, shape).astype(np.float32)[:, None, None]
+    centre = rng.uniform(0, shape) if at is None else at
+    ys, xs = np.indices(shape, np.float32) - centre.astype(np.float32)[:, None, None]
     angle = rng.uniform(0, np.pi) * (rng.random() < 0.8)
-    width = cell * rng.uniform(0.45, 1.5)
+    width = cell * (rng.uniform(0.45, 1.5) if at is None else rng.uniform(0.38, 0.6))
     along = (xs * np.cos(angle) + ys * np.sin(angle)) / (width * rng.uniform(1, 3.5))
     across = (ys * np.cos(angle) - xs * np.sin(angle)) / width
+    if at is not None:  # A round spot, or a finger that ends here.
+        along = (xs * np.cos(angle) + ys * np.sin(angle)) / width * rng.choice([-1, 1])
+        along = np.maximum(along, -along / 4) if what == "thumb" else along
     away = np.hypot(along, across)
     if what == "glare":
         away *= 1 + 0.12 * _waves(rng, shape, cell)

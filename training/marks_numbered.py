@@ -80,7 +80,7 @@ def _in_an_app(
     cell = style.cell
     colour = style.ink if rng.random() < 0.5 else contrasting(rng, style.board, 55)
     radius, width = rng.uniform(0.36, 0.49) * cell, max(1, round(cell * rng.uniform(0.02, 0.07)))
-    dots, reach = rng.random() < 0.2, rng.uniform(0.3, 0.48) * cell
+    dots, reach = rng.random() < 0.3, rng.uniform(0.3, 0.48) * cell
     for at in grid.cells():
         centre = np.array(grid.centre(*at))
         if shapes[at] == Shape.CROSS:
@@ -92,7 +92,7 @@ def _in_an_app(
             canvas.circle(centre[0], centre[1], radius, colour, width)
         elif shapes[at] == Shape.ICON:
             corner, inwards = centre + (way := rng.choice([-0.5, 0.5], 2)) * cell, -way * cell
-            x, y = np.sort([corner, corner + inwards * rng.uniform(0.25, 0.6)], axis=0).T
+            x, y = np.sort([corner, corner + inwards * rng.uniform(0.35, 0.6)], axis=0).T
             tag = contrasting(rng, style.board, 50, vivid=True)
             canvas.box((x[0], y[0], x[1], y[1]), tag, rng.uniform(0, 0.3) * cell)
         elif rng.random() < 0.05:

@@ -48,6 +48,10 @@ def _nonogram(rng: np.random.Generator, side: int) -> Soup:
     puzzle, answer = puzzles.random_nonogram(rng, height, width, int(rng.choice([0] * 5 + [4])))
     share = pick(rng, {0.0: 5, 1.0: 2, rng.random(): 4})
     marks = puzzles.partly_played(rng, puzzle, answer, share) if share else None
+    if marks:  # Or a network learns that a mark is like its neighbours, and overlooks mistakes.
+        cells, kinds = np.array([list(row) for row in marks]), sorted({*"".join(marks)})
+        slips = rng.random(cells.shape) < rng.choice([0.03, 0.1, 0.3])
+        marks = tuple(map("".join, np.where(slips, rng.choice(kinds, cells.shape), cells)))
     if marks and rng.random() < 0.4:
         marks = tuple(row.replace("x", "?") for row in marks)
     if rng.random() < 0.25:
