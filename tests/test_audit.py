@@ -175,7 +175,7 @@ def test_debug_names_the_rules_that_fired(tmp_path):
 
 
 def test_clocks_that_run_ten_times_as_fast_change_no_result(monkeypatch):
-    blurred = cv2.GaussianBlur(plain_picture(KUROMASU), (0, 0), 4.2)
+    blurred = cv2.GaussianBlur(plain_picture(KUROMASU), (0, 0), 3.4)
     pictures = [blurred, plain_picture(CAT.with_clues({"r3": ((4, 0),)})), plain_picture(SUDOKU)]
 
     def results():

@@ -46,7 +46,6 @@ LINES = {
     "polylines": f"&img pts isClosed {_STROKE}",
     "remap": "src >dst map1 map2 interpolation borderMode=0 borderValue=0",
     "resize": "src >dst dsize fx=0 fy=0 interpolation=1",
-    "warpAffine": _WARP,
     "warpPerspective": _WARP,
 }
 

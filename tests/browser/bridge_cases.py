@@ -49,7 +49,6 @@ CALLS = {
     "remap": (RGB, WHERE, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE),
     "resize": (RGB, None, None, 0.5, 0.5, cv2.INTER_AREA),
     "split": (RGB,),
-    "warpAffine": (FLOATS, SLANT[:2], (30, 20)),
     "warpPerspective": (GREY, SLANT, (30, 20)),
 }
 

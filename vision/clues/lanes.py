@@ -248,7 +248,11 @@ def _discount_captions(sheet: Sheet, band: Band, symbols: Sequence[Symbol]) -> N
     seen = np.array([symbol.present for symbol in symbols])
     discounted = seen + _OUTSIDE_WEIGHT * np.minimum(0, sheet.grid.lane_odds(points) - _OUTSIDE)
     is_plain, lanes = seen > PLAINLY_PRESENT, np.floor([band.across(s) for s in symbols])
-    is_caption = np.sum(is_plain & (discounted < 0)) <= _LONGEST_CAPTION
+    is_outside = is_plain & (discounted < 0)
+    is_caption = is_outside.sum() <= _LONGEST_CAPTION
+    # A caption does not touch the board, so there the network has missed a whole lane.
+    missed = lanes[is_outside & np.array([band.away(symbol) < 1 for symbol in symbols])]
+    discounted = np.where(np.isin(lanes, missed), seen, discounted)
     for symbol, lane, present in zip(symbols, lanes, discounted.tolist(), strict=True):
         # The network loses sight of the board at the far end of deep lanes.
         if is_caption or 2 * np.sum(is_plain & (lanes == lane)) > band.length + 1:

@@ -32,6 +32,8 @@ _WEIGHT_SCATTERS = 5.0
 _PATCH, _REACH = 32, 1.25
 _OTHER_GROUND = 7.0
 """The least distance in RGB between two shades of cell."""
+_OWN_GROUND = 20.0
+"""The same between a selected cell and all others."""
 _EVEN = 2.5
 _FEWEST_SHADED = 0.14
 """The share of cells. An app that highlights all the 5s shades no more than a ninth."""
@@ -231,7 +233,7 @@ def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) 
     splits = [its for its in splits if its.sum() > (not is_screenshot)]
     odd = _of_their_own(inks, splits[0] if splits else np.zeros_like(coloured))
     if is_screenshot:
-        selected = _alike(shades, sheet.tones[0].reshape(-1, 3)).sum(1) == 1
+        selected = _alike(shades, sheet.tones[0].reshape(-1, 3), _OWN_GROUND).sum(1) == 1
         undecided |= odd | (selected & bool(splits))
         odd |= selected
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from gridlens.vision.detection.channels import Family
 from gridlens.vision.mesh import Mesh, extended, sample
 from gridlens.vision.reader import tints
 from gridlens.vision.reader.cell_channels import FOREIGN
@@ -37,6 +38,8 @@ _SMALLEST_DIGIT = 0.14
 """In cells."""
 SURELY_MARKED = 3.0
 """Of `Sheet.marked`. A player's strokes can pass for a 1, a 4 or a 7."""
+_PERHAPS = 0.25
+"""A probability. Blurred digits seldom pass for another game with both networks."""
 _LARGEST_FOREIGN = 700
 """Cells of a large crossword. More are not worth the cell network's time."""
 _WORK_PER_PIXEL = 0.5
@@ -169,7 +172,7 @@ class Sheet:
         grid = self.grid
         if grid.is_logo or grid.shows_lanes or self.board.cell_count > _LARGEST_FOREIGN:
             return grid.is_foreign
-        return bool(self.cells.odds(FOREIGN).mean() > 0)
+        return bool(grid.family[Family.OTHER] > _PERHAPS and self.cells.odds(FOREIGN).mean() > 0)
 
     @cached_property
     def structure(self) -> Structure:

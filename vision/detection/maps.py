@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -138,7 +139,8 @@ class Maps:
                 continue
             seen.add(seed)
             group, queue = {(0, 0): seed}, [(seed, 0, 0, 0)]
-            for centre, column, row, turn in queue:
+            while queue:  # The surest first, since centres in a large filled area are guesses.
+                centre, column, row, turn = heapq.heappop(queue)
                 for way, other in enumerate(links[centre]):
                     across, down = moves[(way + turn) % 4]
                     place = column + across, row + down
@@ -150,7 +152,8 @@ class Maps:
                     ):
                         seen.add(other)
                         group[place] = other
-                        queue.append((other, *place, way + turn + 2 - links[other].index(centre)))
+                        back = links[other].index(centre)
+                        heapq.heappush(queue, (other, *place, way + turn + 2 - back))
             if len(group) >= _FEWEST_CELLS and np.ptp(list(group), axis=0).min() >= 1:
                 groups.append((np.array(list(group.values())), np.array(list(group))))
         return sorted(groups, key=lambda group: -len(group[0]))

@@ -18,7 +18,7 @@ _BLACK = 24
 """Grey levels added before the logarithm, so that noise in a black cell is no tint."""
 _FAINTEST, _OVER_NOISE = 0.025, 5.0
 """As a share of the light, and as a multiple of the usual step."""
-_PLAIN_HUE, _COLOURFUL = 0.07, 0.2
+_PLAIN_HUE, _COLOURFUL = 0.07, 0.3
 """Where this share of edges changes hue so much, shade counts little: shadows have no hue."""
 _ODDS_PER_DOUBLING = 6.0
 
