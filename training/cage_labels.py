@@ -31,15 +31,18 @@ def _operator(canvas: Canvas, rng: np.random.Generator, op: str, pen: Pen, left:
     """Returns where it ends."""
     character = _CHARACTERS[op][rng.integers(len(_CHARACTERS[op]))]
     y = _MIDDLE + rng.normal(0, 0.05 * _HEIGHT)
-    if rng.random() < 0.85 and _has_glyph(pen.font, character):
+    if rng.random() < (0.6 if op == "/" else 0.85) and _has_glyph(pen.font, character):
         height = int(rng.choice([_HEIGHT] * 4 + [22, 34]))
         pen = Pen(pen.font, height, pen.squeeze, boldness=pen.boldness)
         canvas.text(character, left + pen.width(character) / 2, y, pen, _INK)
         return left + pen.width(character)
     reach = _HEIGHT * rng.uniform(0.25, 0.48) * np.array([pen.squeeze, 1])
     width = _HEIGHT * rng.uniform(0.06, 0.18)
-    for stroke in OPERATOR_STROKES[op]:
-        canvas.path((left + 3 + reach[0], y) + reach * np.array(stroke), width, _INK)
+    # Small type on a screen has a crisp bar, and dots that have all but faded.
+    dots = rng.uniform(0.35, 1) if op == "/" else 1
+    for number, stroke in enumerate(OPERATOR_STROKES[op]):
+        points = (left + 3 + reach[0], y) + reach * np.array(stroke)
+        canvas.path(points, width, _INK, dots if number else 1)
     return float(left + 5 + 2 * reach[0])
 
 

@@ -142,19 +142,11 @@ def _kept(maps: Maps, mesh: Mesh) -> Grid:
     return measured(maps, adopted(maps, plain)[0])
 
 
-def _likeliest(grids: list[Grid]) -> Grid:
-    """The most promising, or the one that has just the lines which that one seems to lack."""
-    best = max(grids, key=_promise)
-    lacking = (best.edge_costs[:, 1] < 0).reshape(2, 2).sum(0)
-    whole = [its for its in grids if (its.mesh.shape == best.mesh.shape + lacking).all()]
-    return max(whole, key=_promise, default=best)
-
-
 def refined(pyramid: Pyramid, grid: Grid) -> Grid | None:
     """A proposal seen straight and at the best scale, which settles its mesh and its size."""
     for _ in range(_LOOKS):
         (maps, wide), before = _straight_look(pyramid, grid.mesh), grid
-        found = _likeliest([*map(_upright, grids_in(maps)), _kept(maps, grid.mesh)])
+        found = max([*map(_upright, grids_in(maps)), _kept(maps, grid.mesh)], key=_promise)
         grid = replace(_back(found, wide), lane_odds=grid.lane_odds)
         if grid.mesh.rows <= before.mesh.rows + 1 and grid.mesh.columns <= before.mesh.columns + 1:
             break
