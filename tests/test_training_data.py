@@ -9,7 +9,8 @@ import pytest
 from pictures import plain_scene, sample_puzzle
 
 from gridlens.solve import solve
-from gridlens.vision.detection.channels import CENTRE, OFFSET, STRIDE, Family
+from gridlens.vision.detection.channels import CENTRE, OFFSET, STRIDE
+from gridlens.vision.grid import Family
 from gridlens.vision.reader import digit_channels as channels
 from training.accidents import cut_short
 from training.apps import browser_page

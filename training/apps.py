@@ -13,7 +13,7 @@ import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 from gridlens.solve.puzzle import Board, Puzzle
-from gridlens.vision.detection.channels import Family
+from gridlens.vision.grid import Family
 from training.app_boards import BoardMarkup, Theme, css
 from training.canvas import Box
 from training.fonts import FontUse, family_name

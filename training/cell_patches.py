@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from gridlens.vision.detection.channels import Family
+from gridlens.vision.grid import Family
 from gridlens.vision.mesh import Mesh
 from gridlens.vision.reader.cell_channels import CELL, Content, Shape
 from training import covers, damage

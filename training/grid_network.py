@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gridlens.vision.detection import channels
+from gridlens.vision.grid import Family
 from training.grid_patches import (
     COUNTS_AREA,
     COUNTS_CENTRE,
@@ -73,9 +74,7 @@ def _losses(answers: Tensor, target: Tensor) -> dict[str, Tensor]:
         "border": 3 * (border * counts).mean(),
         "lane": (lane * counts).mean(),
         "centre": 4 * (centre * target[:, COUNTS_CENTRE]).mean(),
-        "family": (
-            family * (1 + 2 * target[:, channels.FAMILY.start + channels.Family.OTHER])
-        ).mean(),
+        "family": (family * (1 + 2 * target[:, channels.FAMILY.start + Family.OTHER])).mean(),
         "offset": 2 * (off[:, :2].sum(1) * target[:, channels.CENTRE] ** 2).mean(),
         "shape": 0.4 * (off[:, 2:].sum(1) * target[:, COUNTS_SHAPE]).mean(),
     }

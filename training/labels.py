@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from gridlens.vision.detection.channels import Family
+from gridlens.vision.grid import Family
 from training.canvas import Box, Symbol
 from training.cell_labels import CellLabels
 

@@ -10,7 +10,7 @@ from PIL import ImageColor
 
 from gridlens.solve import Nonogram
 from gridlens.solve.puzzle import Board, Puzzle
-from gridlens.vision.detection.channels import Family
+from gridlens.vision.grid import Family
 from gridlens.vision.reader.cell_channels import Shape
 from training import boards, surroundings
 from training.canvas import Box, Canvas, Colour, Pen

@@ -270,7 +270,7 @@ class Painter:
         step = np.diff(self.grid.cell(0, 0)[::2])[0], np.diff(self.grid.cell(0, 0)[1::2])[0]
         large = cv2.resize(mask, None, fx=step[0], fy=step[1], interpolation=cv2.INTER_NEAREST)
         smooth = cv2.blur(large, (2 * round(look.rounding * self.cell) + 1,) * 2) > 127
-        depth = cv2.distanceTransform(smooth.view(np.uint8), cv2.DIST_L2, 3)
+        depth: Array = cv2.distanceTransform(smooth.view(np.uint8), cv2.DIST_L2, 3)
         depth -= max(1.5, look.inset * self.cell)
         left, top = np.rint(np.subtract(self.grid.cell(*first)[:2], step)).astype(int)
         if look.cage_fill:

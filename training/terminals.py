@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gridlens.solve.puzzle import Board, Puzzle
-from gridlens.vision.detection.channels import Family
+from gridlens.vision.grid import Family
 from gridlens.vision.reader.cell_channels import Content, Shape
 from training.canvas import Box, Canvas, Colour, Pen
 from training.cell_labels import UNKNOWN, CellLabels

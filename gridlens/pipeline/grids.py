@@ -20,7 +20,7 @@ from gridlens.vision.audit.mirrors import is_mirrored
 from gridlens.vision.clues.hypotheses import likely_layouts
 from gridlens.vision.clues.sheet import Renamer, Sheet
 from gridlens.vision.detection import search
-from gridlens.vision.detection.grids import Grid
+from gridlens.vision.grid import Grid
 from gridlens.vision.pyramid import Pyramid
 
 if TYPE_CHECKING:

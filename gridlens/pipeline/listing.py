@@ -18,7 +18,7 @@ from gridlens.solve.interpretation import FULL_GRID
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
     from gridlens.vision.clues.sheet import Sheet
-    from gridlens.vision.detection.grids import Grid
+    from gridlens.vision.grid import Grid
 
 MOST_PUZZLES = 30
 _LEGIBLE = 0.13

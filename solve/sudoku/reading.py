@@ -159,7 +159,7 @@ def _letters(evidence: Evidence) -> Iterator[Flaw]:
 
 
 def _numbered(evidence: Evidence) -> set[Cell]:
-    cells = product(range(evidence.height), repeat=2)
+    cells = product(range(evidence.height), range(evidence.width))
     return {cell for cell in cells if evidence.candidates[cell_target(*cell)][0].clue}
 
 

@@ -12,7 +12,7 @@ from gridlens.vision.clues.lines import has_lanes, read_lines
 from gridlens.vision.clues.orientation import upright
 from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.clues.small_print import small_print
-from gridlens.vision.detection.grids import Grid
+from gridlens.vision.grid import Grid
 
 _CONCEIVABLE = 0.002
 """The probability from which the less likely layout is tried too."""

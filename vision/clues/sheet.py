@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gridlens.vision.detection.channels import Family
+from gridlens.vision.grid import Family
 from gridlens.vision.mesh import Mesh, extended, sample
 from gridlens.vision.reader import tints
 from gridlens.vision.reader.cell_channels import FOREIGN
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from gridlens.shared.budget import Budget
     from gridlens.shared.evidence import Array
     from gridlens.shared.structure import Structure
-    from gridlens.vision.detection.grids import Grid
+    from gridlens.vision.grid import Grid
     from gridlens.vision.pyramid import Pyramid
 
 COARSE_CELL = 26

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from enum import IntEnum
 from typing import TYPE_CHECKING
 
 import cv2
@@ -28,14 +27,6 @@ OFFSET = slice(7, 9)
 STRETCH = slice(9, 12)
 """The matrix logarithm of a cell's stretch from `USUAL_PITCH`, by `STRETCH_GAIN`: xx, xy, yy."""
 CHANNELS, INPUTS, STRETCH_GAIN = 12, 4, 3
-
-
-class Family(IntEnum):
-    LINES = 0
-    """Clues stand beside the rows and columns."""
-    CELLS = 1
-    OTHER = 2
-    """A crossword, a chessboard, a keypad or the like."""
 
 
 def normalise(image: Array, window: int = 25) -> Array:

@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 
 from gridlens.vision.detection.channels import LANE, STRIDE, USUAL_PITCH
-from gridlens.vision.detection.grids import MARGIN, Grid, adopted, grids_in, measured
+from gridlens.vision.detection.grids import MARGIN, adopted, grids_in, measured
 from gridlens.vision.detection.maps import Maps
 from gridlens.vision.detection.surface import snapped
+from gridlens.vision.grid import Grid
 from gridlens.vision.mesh import Mesh, extended, unit_nodes
 from gridlens.vision.pyramid import Pyramid
 
