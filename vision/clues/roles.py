@@ -54,7 +54,7 @@ class Splits(NamedTuple):
     undecided: frozenset[Cell] = frozenset()
     """Selected, greyed or highlighted cells, whose look tells nothing."""
     is_plain: bool = True
-    """Whether every digit looks like the clues or like the entries."""
+    """Whether all the digits outside the first split look like clues."""
 
 
 def _by_hue(inks: Array, least: float, fewest: int) -> Array:
@@ -231,7 +231,8 @@ def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) 
         splits.append(_by_size(np.array([its.height for its in digits])) & is_full)
         splits.append(_by_weight(_weights(sheet, digits, grounds, inks), values))
     splits = [its for its in splits if its.sum() > (not is_screenshot)]
-    odd = _of_their_own(inks, splits[0] if splits else np.zeros_like(coloured))
+    usual = splits[0] if splits else np.zeros_like(coloured)
+    odd = _of_their_own(inks, usual)
     if is_screenshot:
         selected = _alike(shades, sheet.tones[0].reshape(-1, 3), _OWN_GROUND).sum(1) == 1
         undecided |= odd | (selected & bool(splits))
@@ -249,5 +250,5 @@ def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) 
     return Splits(
         [(cost, its) for its, cost in costs.items()],
         cells_of(undecided),
-        not (odd | undecided).any(),
+        not ((odd | undecided) & ~usual).any(),
     )
