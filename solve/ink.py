@@ -71,7 +71,7 @@ def marks(evidence: Evidence) -> Iterator[Flaw]:
     def is_written_in(cell: Cell) -> bool:
         where = cell_target(*cell)
         entry, given = evidence.entries.get(where), (evidence.givens or evidence.candidates)[where]
-        return bool(entry and entry[0].clue and not given[0].clue)
+        return bool(entry and entry[0].clue > 0 and not given[0].clue)
 
     marked = [edge for edge, odds in structure_in(evidence).marks.items() if odds > _PLAIN]
     if sum(not any(map(is_written_in, edge)) for edge in marked) >= _FEWEST_MARKS:

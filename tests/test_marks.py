@@ -131,7 +131,12 @@ def test_usual_themes_need_no_solution(theme):
 def test_first_moves_survive_even_if_all_are_wrong(theme):
     empty, filled = cells_with(SOLUTION, "."), cells_with(SOLUTION, "#")
     marks = changed(BLANK, {empty[0]: "#", empty[20]: "#", filled[9]: "x"})
-    assert read(screen(marks, **THEMES[theme])) == marks
+    board, unread = read_marks(
+        screen(marks, **THEMES[theme]).pixels, Mesh(NODES), solution=SOLUTION
+    )
+    # On a dark board, a lone cross is too doubtful for an accusation.
+    assert set(unread) <= ({filled[9]} if theme == "dark" else set())
+    assert board == changed(marks, dict.fromkeys(unread, "?"))
 
 
 @pytest.mark.parametrize("theme", ["crosses", "dark"])

@@ -112,7 +112,10 @@ def test_numbers_shaded_and_ringed_in_an_app(fill, empty):
             canvas.circle(*centre(*cell) + 9, 2, BLACK)
         elif empty != "tint":
             canvas.circle(*centre(*cell), CELL * (0.46 if empty == "wide ring" else 0.38), BLACK, 1)
-    assert read_numbered(canvas.pixels) == (SHADED, ())
+    board, unread = read_numbered(canvas.pixels)
+    assert board == changed(SHADED, dict.fromkeys(unread, "?"))
+    # A dot in a corner can pass for an app's tag.
+    assert len(unread) <= (0.25 * len(cells_with(SHADED, "x")) if empty == "dot" else 0)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -146,7 +146,7 @@ def _differs_in_roles(choice: Choice, rival: Solvable) -> bool:
         (w, {best.puzzle.clue(w), rival.puzzle.clue(w)}) for w in {*best.changes, *rival.changes}
     )
     return all(
-        len(two) == 1 or (w in entries and two == {0, entries[w][0].clue}) for w, two in clues
+        len(two) == 1 or (0 in two and w in entries and entries[w][0].clue != 0) for w, two in clues
     )
 
 

@@ -16,7 +16,7 @@ from gridlens.solve.numbers.targets import CAGE_WALLS
 from gridlens.solve.puzzle import Clue
 
 NO_LABEL = (Candidate(0, ""),)
-_UNREAD_COST = 14.0
+_UNREAD_COST = 11.0
 """For a cage or a run that shows no number which it can have."""
 
 Admitted = Callable[[Sequence[Candidate], int], list[Candidate]]

@@ -63,7 +63,8 @@ def audit(
 
 def _with_obstacles(sheet: Sheet, evidence: Evidence, read: Set[str]) -> Evidence:
     mesh, seen, in_cells = sheet.grid.mesh, sheet.cells, evidence.layout == "cells"
-    is_cut = (obstacles.cut_chances(seen) > obstacles.LIKELY) & (not sheet.grid.is_given)
+    is_cut = obstacles.cut_chances(seen) > obstacles.LIKELY
+    is_cut = (is_cut | (in_cells and borders.lacks_its_border(sheet))) & (not sheet.grid.is_given)
     hidden, suspicions = {}, obstacles.folds(mesh, seen) + obstacles.cut_sides(mesh, is_cut)
     if in_cells:
         entered = {where for where, its in evidence.entries.items() if its[0].clue > 0}

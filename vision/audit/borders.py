@@ -1,4 +1,4 @@
-"""Whether a nonogram's border goes on past its last line."""
+"""Whether a board's border closes it on every side."""
 
 from __future__ import annotations
 
@@ -13,13 +13,20 @@ if TYPE_CHECKING:
 
 _FAINTEST_BORDER = 60
 """In grey levels."""
-_CELL, _NO_LANES = 20, 0.25
+_CELL, _BOLD, _LIGHTER = 20, 1.7, 0.6
+"""A bold border has so many times the ink of a line, and a cut side under this share of that."""
+_NO_LANES = 0.25
+_ROOM = 0.2
+"""Cells beyond a side that must show."""
+
+
+def _grey(sheet: Sheet) -> Array:
+    return cv2.cvtColor(sheet.picture(sheet.board.grown(1), _CELL), cv2.COLOR_RGB2GRAY)
 
 
 def borders_run_on(sheet: Sheet) -> bool:
     """Whether they go on past a side of a nonogram that has no clues."""
-    grey = cv2.cvtColor(sheet.picture(sheet.board.grown(1), _CELL), cv2.COLOR_RGB2GRAY)
-    bare = np.flatnonzero(sheet.grid.lanes < _NO_LANES).tolist()
+    grey, bare = _grey(sheet), np.flatnonzero(sheet.grid.lanes < _NO_LANES).tolist()
     return any(_run_on(np.rot90(grey, -side)) for side in bare)
 
 
@@ -34,3 +41,25 @@ def _run_on(grey: Array) -> bool:
         if np.ptp(within) < _FAINTEST_BORDER or np.abs(beyond - within).max() > np.ptp(within) / 4:
             return False
     return True
+
+
+def lacks_its_border(sheet: Sheet) -> Array:
+    """For each side, whether it ends in a thin line or none where the other three are bold."""
+    grey, reach, borders, lines = _grey(sheet), _CELL // 4, [], []
+    for side in range(4):
+        profile = np.median(np.rot90(grey, -side)[:, _CELL:-_CELL:2], axis=1)
+        about = profile[_CELL // 2 : -_CELL // 2].reshape(-1, _CELL)[:-1, reach:-reach]
+        ink = np.abs(about - about[:, -1:]).sum(1)
+        borders.append(ink[0])
+        lines += ink[1:].tolist()
+    thinnest, next_thinnest, _, boldest = np.sort(borders)
+    is_bordered = next_thinnest > max(_BOLD * np.median(lines), _LIGHTER * boldest)
+    is_open = is_bordered and thinnest < _LIGHTER * next_thinnest
+    # A tight crop takes a part of the border with it.
+    rows, columns = sheet.grid.mesh.shape
+    middles = (
+        [-_ROOM, rows / 2, rows + _ROOM, rows / 2],
+        [columns / 2, -_ROOM, columns / 2, columns + _ROOM],
+    )
+    has_room = sheet.pyramid.holds(sheet.points(*middles))
+    return np.asarray(np.equal(borders, thinnest) & is_open & has_room)

@@ -91,7 +91,9 @@ class CellReader:
             s for s in coarse if sheet.board.holds(s) and sheet.marked(s) < SURELY_MARKED
         ]
         digits = [symbol for symbol in self.inside if symbol.value != QUESTION]
-        printed = _full_sized([d for d in digits if d.handwritten < 0 and d.legible])
+        typeset = [digit for digit in digits if digit.handwritten < 0 and digit.legible]
+        is_printed = sheet.cells.contents.argmin(2) == Content.PRINTED
+        printed = _full_sized([d for d in typeset if is_printed[int(d.y), int(d.x)]] or typeset)
         self.height = usual_height(printed)
         self.centre_x = median([digit.number_x % 1 for digit in printed] or [0.5])
         self.centre_y = median([digit.y % 1 for digit in printed] or [0.5])

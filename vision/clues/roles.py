@@ -120,7 +120,7 @@ def _by_weight(weights: Array, values: Array) -> Array:
 def _by_size(heights: Array) -> Array:
     """Which digits are plainly smaller than the rest, as the answers in a printed key are."""
     sizes = np.log(heights)
-    small: Array = sizes < np.quantile(sizes, [0.1, 0.9]).mean()
+    small: Array = sizes < np.quantile(sizes, [0.1, 0.9]) @ (0.42, 0.58)
     if min(small.sum(), (~small).sum()) < _FEWEST_SLIGHT:
         return np.zeros_like(small)
     return np.asarray(small & _are_apart(sizes, small))

@@ -63,8 +63,11 @@ def measured(maps: Maps, mesh: Mesh) -> Grid:
     area, lane, heat = (
         probability(maps.at(n, wide)) for n in (channels.AREA, channels.LANE, channels.CENTRE)
     )
-    # Each side's line of cells just outside, and just inside.
-    outer = np.array([np.rot90(area, -side)[:2, 1:-1].mean(1) for side in range(4)], float)
+    # Each side's line of cells just outside, and just inside. A thumb may spoil one cell of it.
+    lines = (np.sort(np.rot90(area, -side)[:2, 1:-1]) for side in range(4))
+    outer = np.array(
+        [(beyond[: max(1, len(beyond) - 1)].mean(), last.mean()) for beyond, last in lines], float
+    )
     outside, inside = (np.log(outer + _SUREST) - np.log(1 - outer + _SUREST)).T
     lanes = np.array([np.rot90(lane, -side)[0, 1:-1].mean() for side in range(4)])
     logits = np.array([maps.at(channels.FAMILY.start + n, wide[1:-1, 1:-1]) for n in Family])

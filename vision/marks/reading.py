@@ -37,10 +37,12 @@ SMALLEST_CELL = 6
 """Pixels. In smaller cells a dot cannot be seen."""
 SURE = 0.85
 """A cell whose shape is less probable than this is doubtful."""
-_SURE_TO_ACCUSE = 0.97
+_SURE_TO_ACCUSE = 0.91
 """Players are seldom wrong, so a less probable shape that would be a mistake is unread."""
 _CONCEIVABLE = 0.01
 """The chance of shading below which a dark cell is only in shadow."""
+_COPY, _MOST_COMPARED = 0.9, 40
+"""The correlation between two copies of a mark, and how many sure ones each cell is set against."""
 _MOST_DOUBTFUL = 0.25
 """With a greater share of doubtful cells, the board cannot be read."""
 _TRAINED_SHARES = np.array([0.6, 0.14, 0.11, 0.11, 0.04])
@@ -82,6 +84,7 @@ def read_marks(
     else:
         around = mesh.part(-1, -1, mesh.rows + 1, mesh.columns + 1)
         chances = (seen or read_cells(Pyramid(image), around)).shapes_of_marks(numbered)
+        chances = _with_copies(chances, cells, playable & ~numbered)
     shapes = np.full(mesh.shape, _DOUBTFUL)
     shapes[playable] = _sure_shapes(chances[playable])
     if np.mean(shapes[playable] == _DOUBTFUL) > _MOST_DOUBTFUL:
@@ -155,6 +158,20 @@ def _mask(mesh: Mesh, cells: Set[Cell]) -> Array:
     for cell in cells:
         mask[cell] = True
     return mask
+
+
+def _with_copies(chances: Array, cells: Array, bare: Array) -> Array:
+    """Among fills, the network is less sure of a cross or a dot that is just like the sure ones."""
+    inside = cells[..., 2:-2, 2:-2]
+    looks = (inside - inside.mean((3, 4), keepdims=True)).reshape(*bare.shape, -1)
+    looks /= np.linalg.norm(looks, axis=2, keepdims=True) + 1e-3
+    for shape in (Shape.CROSS, Shape.DOT):
+        if (sure := bare & (chances[..., shape] > _SURE_TO_ACCUSE)).any():
+            is_copy = (looks @ looks[sure][:_MOST_COMPARED].T).max(2) > _COPY
+            chances[bare & is_copy & ~sure & (chances[..., shape] > _CONCEIVABLE)] = np.eye(
+                len(Shape)
+            )[shape]
+    return chances
 
 
 def _sure_shapes(chances: Array) -> Array:
