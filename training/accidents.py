@@ -76,8 +76,8 @@ def cut_short(scene: Scene, rng: np.random.Generator, fonts: FontUse) -> Scene:
     edge = kept[-1] + outwards * area.grid.pitch * rng.choice(
         [rng.uniform(-0.25, 0.3), rng.uniform(-0.06, 0.02)]
     )
-    shown, hidden = [0.0, 0.0, width, height], [0.0, 0.0, width, height]
-    shown[side] = hidden[(side + 2) % 4] = edge
+    shown = [0.0, 0.0, width, height]
+    shown[side] = edge
     lanes = tuple(its for its in area.lanes if its[side % 2] < kept[-1] - 1)
     grid = Grid(*lines)
     labels = area.labels and _cut_labels(area.labels, grid, side ^ 1)
@@ -86,14 +86,36 @@ def cut_short(scene: Scene, rng: np.random.Generator, fonts: FontUse) -> Scene:
         return replace(scene, areas=areas, symbols=[]).cropped(
             (shown[0], shown[1], shown[2], shown[3])
         )
+    return replace(_with_banner(scene, side, edge, rng, fonts), areas=areas)
+
+
+def beside_a_banner(scene: Scene, rng: np.random.Generator, fonts: FontUse) -> Scene:
+    """A caption or a banner comes close to the board and hides none of it."""
+    area = scene.areas[0]
+    for side in rng.choice([1, 1, 3, 3, 0, 2], 2).tolist():
+        outwards = 1 if side >= 2 else -1
+        last = max(outwards * box[side] for box in (area.grid.outline, *area.lanes))
+        edge = outwards * (last + area.grid.pitch * rng.uniform(0.08, 0.6))
+        scene = _with_banner(scene, side, edge, rng, fonts)
+    return scene
+
+
+def _with_banner(
+    scene: Scene, side: int, edge: float, rng: np.random.Generator, fonts: FontUse
+) -> Scene:
+    """It hides all that lies beyond the edge, on that side of a box."""
+    grid, (height, width) = scene.areas[0].grid, scene.image.shape[:2]
+    box = [0.0, 0.0, width, height]
+    box[(side + 2) % 4] = edge
     canvas, page = Canvas(scene.image.copy()), tuple(scene.image[0, 0].tolist())
-    ground = pick(rng, {page: 2, (255, 255, 255): 2, (248, 248, 248): 1, random_colour(rng): 2})
-    canvas.box((hidden[0], hidden[1], hidden[2], hidden[3]), ground)
-    if side % 2:
-        pen = Pen(random_font(rng, fonts), round(area.grid.pitch * rng.uniform(0.3, 0.6)))
-        y = edge + outwards * pen.height * rng.uniform(1.5, 4)
-        canvas.text(" ".join(rng.choice(WORDS.split(), 4)), width / 2, y, pen, opposite(ground))
-    return replace(scene, image=canvas.pixels, areas=areas, symbols=[])
+    ground = pick(rng, {page: 3, (255, 255, 255): 2, (248, 248, 248): 1, random_colour(rng): 2})
+    canvas.box((box[0], box[1], box[2], box[3]), ground)
+    if side % 2 and rng.random() < 0.7:
+        pen = Pen(random_font(rng, fonts), max(5, round(grid.pitch * rng.uniform(0.15, 0.6))))
+        y = edge + (side - 2) * pen.height * rng.uniform(0.7, 3)
+        text = " ".join(rng.choice(WORDS.split(), rng.integers(1, 9)))
+        canvas.text(text, rng.uniform(*grid.xs[[0, -1]]), y, pen, opposite(ground))
+    return replace(scene, image=canvas.pixels, symbols=[])
 
 
 def _cut_labels(labels: CellLabels, grid: Grid, side: int) -> CellLabels:

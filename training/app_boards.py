@@ -67,11 +67,12 @@ class BoardMarkup:
             self.build = pick(rng, {"bordered": 2, "tiles": 1})
             self.gap = round(theme.cell * rng.uniform(0.2, 1.05))
         self.block_gap = pick(rng, {0: 3, 1: 3, 2: 3, round(theme.cell * rng.uniform(0.1, 0.3)): 2})
-        self.width = round(theme.cell * pick(rng, {1: 8, rng.uniform(0.8, 1.3): 1}))
+        self.width = round(theme.cell * pick(rng, {1: 7, rng.uniform(0.8, 1.45): 1.5}))
         self.selected = (int(rng.integers(puzzle.height)), int(rng.integers(puzzle.width)))
         self.lit = pick(rng, {"nothing": 4, "cell": 1, "lines": 2, "many": 1, "boxes": 1})
         self.crossed = pick(rng, {"✕": 3, "×": 2, "x": 1, "·": 2, "•": 1, "": 2, "\uf00d": 1})  # noqa: RUF001
         self.notes = rng.choice([0, 0, 0.3, 1]) * bool(marks) * puzzle.players_write_digits
+        self.note_order = pick(rng, {"": 3, "flowing": 1})
         self.hues = [random_colour(rng, 0.6, 0.9, vivid=True) for _ in range(9)]
         self.cages = {
             tuple(c): n for n, its in enumerate(self.data.get("cages", ())) for c in its["cells"]
@@ -126,7 +127,7 @@ class BoardMarkup:
             "fill": pick(rng, {opposite(tile): 2, contrasting(rng, tile, 50): 2}),
         }  # fmt: skip
         lengths = {
-            "digit": cell * rng.uniform(0.35, 0.85),
+            "digit": cell * rng.uniform(0.28, 0.85),
             "small": cell * rng.uniform(0.2, 0.38),
             "frame": pick(rng, {0: 2, 1: 1, 2: 3, 3: 2, cell // 4: 0.6}),
             "frame-offset": pick(rng, {0: 4, 3: 1}),
@@ -191,6 +192,8 @@ class BoardMarkup:
             parts.append(
                 self._cell((row, column), f"grid-area:{top + 2 * row}/{left + 2 * column}")
             )
+        if "less" in self.data and self.gap > 0.35 * cell and self._sometimes(0.3):
+            parts += self._fields_for_signs(top, left)
         for row, column, other_row, other_column in self.data.get("less", ()):
             turn = {(0, 1): 0, (1, 0): 90, (0, -1): 180, (-1, 0): 270}[
                 other_row - row, other_column - column
@@ -201,6 +204,14 @@ class BoardMarkup:
         rows = self._tracks(puzzle.height, cell, self.blocks[0], self.before[0])
         columns = self._tracks(puzzle.width, self.width, self.blocks[1], self.before[1])
         return f'<div class="board" style="grid-template:{rows}/{columns}">{"".join(parts)}</div>'
+
+    def _fields_for_signs(self, top: int, left: int) -> Iterator[str]:
+        """An editor has a small box in every gap."""
+        side = round(min(self.gap, self.theme.cell) * self.rng.uniform(0.6, 0.9))
+        look = f"width:{side}px;height:{side}px;place-self:center"
+        for y, x in np.ndindex(2 * self.puzzle.height - 1, 2 * self.puzzle.width - 1):
+            if (y + x) % 2:
+                yield f'<div class="field" style="grid-area:{top + y}/{left + x};{look}"></div>'
 
     def _lanes(self) -> Iterator[str]:
         rng, puzzle, cell = self.rng, self.puzzle, self.theme.cell
@@ -282,7 +293,8 @@ class BoardMarkup:
             self.labels["number"][at], self.labels["value"][at] = Content.NONE, UNKNOWN
         if not inside and not number and self._sometimes(self.notes):
             notes = [str(n) * self._sometimes(0.4) for n in range(1, 10)]
-            inside = f'<div class="notes"><span>{"</span><span>".join(notes)}</span></div>'
+            spans = "</span><span>".join(notes)
+            inside = f'<div class="notes {self.note_order}"><span>{spans}</span></div>'
             self.labels["number"][at] = Content.NOTES if any(notes) else Content.NONE
         self.labels["block"][at] = number < 0 and self.puzzle.kind == "kakuro"
         extra, walls = self._structure(at)

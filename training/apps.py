@@ -68,6 +68,7 @@ def _widget(rng: np.random.Generator, theme: Theme) -> str:
             "keypad": 1,
             "list": 1,
             "picture": 1,
+            "menu": 0.8,
         },
     )
     count = int(rng.integers(2, 6))
@@ -88,6 +89,11 @@ def _widget(rng: np.random.Generator, theme: Theme) -> str:
             f"<tr><td>{_words(rng, 1)}<td>{rng.integers(999)}<td>{n}" for n in range(count + 2)
         )
         return f'<table border="{rng.integers(2)}">{"".join(items)}</table>'
+    if what == "menu":  # Its items keep about the pitch of the board's rows.
+        size = f"width:{theme.cell * rng.uniform(2, 5):.0f}px;height:{theme.cell * 0.6:.0f}px"
+        items = (f'<button style="{size};padding:0">{_words(rng, 1)}</button>' for _ in range(8))
+        gap = theme.cell * rng.uniform(0.15, 0.5)
+        return f'<div class="column" style="gap:{gap:.0f}px">{"".join(items)}</div>'
     if what == "picture":
         size = f"width:{rng.integers(60, 220)}px;height:{rng.integers(40, 140)}px"
         return f'<div style="{size};background:{_paint(rng, theme)}"></div>'

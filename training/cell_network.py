@@ -32,8 +32,8 @@ _POOLED = {"browser": 13, "lookalike": 6, "terminal": 1}
 _FIELDS = LABELLED.names or ()
 _BOARDS = {
     ("nonogram", 8): 24, ("kuromasu", 8): 11, ("hitori", 7): 9, ("sudoku", 9): 26, ("sudoku", 6): 2,
-    ("jigsaw", 8): 4, ("killer", 6): 4, ("killer", 9): 5, ("calcudoku", 7): 9, ("futoshiki", 6): 6,
-    ("suguru", 8): 7, ("kakuro", 6): 2, ("kakuro", 9): 7,
+    ("jigsaw", 8): 4, ("killer", 6): 4, ("killer", 9): 5, ("calcudoku", 7): 9, ("futoshiki", 6): 8,
+    ("suguru", 8): 7, ("kakuro", 6): 2, ("kakuro", 9): 8,
 }  # fmt: skip
 """How often each kind is painted, and at what size."""
 _PLAYED = ("nonogram", "kuromasu", "hitori", "sudoku")
@@ -102,8 +102,10 @@ def _board(rng: np.random.Generator) -> Scene:
     while kind in _PLAYED and not soup[1] and rng.random() < 0.8:
         soup = random_soup(rng, kind, side)
     scene = painted(rng, medium, "train", soup)
-    if rng.random() < 0.17:
+    if rng.random() < 0.12:
         return accidents.cut_short(scene, rng, "train")
+    if rng.random() < 0.25:
+        return accidents.beside_a_banner(scene, rng, "train")
     return accidents.tightly_framed(scene, rng) if rng.random() < 0.12 else scene
 
 

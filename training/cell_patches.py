@@ -15,7 +15,7 @@ from training.accidents import with_popup
 from training.cell_labels import BY_SIDE, LABELLED, UNKNOWN, turned
 from training.labels import Grid, PlayArea, Scene
 from training.styles import pick
-from training.surroundings import backdrop
+from training.surroundings import over_wallpaper
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -97,16 +97,15 @@ def _obstructed(picture: Array, photo: bool, rng: np.random.Generator) -> tuple[
 def _damaged(picture: Array, photo: bool, is_print: bool, rng: np.random.Generator) -> Array:
     pitch = len(picture) / SIDE
     if not photo:
-        if not is_print and rng.random() < 0.12:  # A wallpaper shows through the board.
-            share, behind = rng.uniform(0.1, 0.35), backdrop(len(picture), len(picture), rng)
-            behind = cv2.convertScaleAbs(behind, None, gain := rng.uniform(1, 2), 90 * (1 - gain))
-            picture = cv2.addWeighted(picture, 1 - share, behind, share, 0)
+        if not is_print and rng.random() < 0.15:
+            picture = over_wallpaper(picture, rng)
         return damage.as_screenshot(picture, pitch * rng.uniform(0.15, 0.45), rng)
     chances = {
         damage.with_show_through: 0.3 * is_print,
         damage.on_rough_paper: 0.15 * is_print,
         damage.with_fringes: 0.08 if is_print else 0.4,
         damage.crumpled: 0.2 * is_print,
+        damage.with_blotches: 0.15 * is_print,
     }
     for spoil, chance in chances.items():
         picture = spoil(picture, pitch, rng) if rng.random() < chance else picture

@@ -101,6 +101,13 @@ def crumpled(image: Array, cell: float, rng: np.random.Generator) -> Array:
     return np.asarray((image * light[..., None]).astype(np.uint8))
 
 
+def with_blotches(image: Array, cell: float, rng: np.random.Generator) -> Array:
+    """Stains, soft shadows and the pictures overleaf darken the paper and hide nothing."""
+    field = cv2.GaussianBlur(_noise(rng, image, cell * rng.uniform(0.5, 2)), (0, 0), cell * 0.1)
+    stain = np.clip((field - rng.uniform(0.2, 1)) * rng.uniform(1, 6), 0, 1)[..., None]
+    return np.asarray((image * (1 - rng.uniform(0.05, 0.3) * stain)).astype(np.uint8))
+
+
 def with_fringes(image: Array, cell: float, rng: np.random.Generator) -> Array:
     """The broad, coloured moiré of a photographed screen."""
     ys, xs = np.indices(image.shape[:2], np.float32)[..., None] / np.float32(cell)

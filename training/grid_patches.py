@@ -13,7 +13,7 @@ from gridlens.vision.detection.channels import LARGEST_PITCH, SMALLEST_PITCH, ST
 from training import damage
 from training.labels import PlayArea, Scene
 from training.styles import pick
-from training.surroundings import backdrop
+from training.surroundings import backdrop, over_wallpaper
 
 if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
@@ -144,6 +144,8 @@ def labelled_patch(rng: np.random.Generator, scenes: Sequence[Scene]) -> tuple[A
         pixels = np.where(inside[..., None], pixels, _ground(rng, beyond, pixels, scenes)).astype(
             np.uint8
         )
+    if not photo and rng.random() < 0.08:
+        pixels = over_wallpaper(pixels, rng)
     height = rng.uniform(5, 11)
     pixels = (damage.as_photo if photo else damage.as_screenshot)(
         pixels, height - 2 * (not photo), rng

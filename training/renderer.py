@@ -86,7 +86,9 @@ def random_scene(
         scene = _terminal(rng, fonts)
     else:
         scene = painted(rng, "print" if source == "print" else "app", fonts)
-    accident = pick(rng, {"none": 7, "cover": 2, "cut": 1})
+    accident = pick(rng, {"none": 6, "cover": 2, "cut": 1, "banner": 1})
+    if accident == "banner" and len(scene.areas) == 1:
+        return accidents.beside_a_banner(scene, rng, fonts)
     if accident == "cut":
         return accidents.cut_short(scene, rng, fonts)
     if accident == "cover":

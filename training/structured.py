@@ -79,6 +79,8 @@ class Look:
     sign_weight: float = 1.3
     """As a multiple of `thin`."""
     sign_depth: float = 0.24
+    sign_boxes: float = 0
+    """The side of a box that stands in every gap for a sign, as a share of the gap."""
     diagonal_reach: float = 0.5
     """From the middle of a block."""
     summed_block: float | None = None
@@ -130,8 +132,11 @@ def varied_look(look: Look, rng: np.random.Generator) -> Look:
         if sometimes(0.5):  # A large screenshot's hairlines, once it is reduced.
             wall = mix(look.paper, look.ink, rng.uniform(0.25, 0.6))
             look = replace(look, wall=wall, line=mix(look.paper, wall, rng.uniform(0.05, 0.3)))
+    merged = sometimes(0.2)  # Black blocks, which black lines join.
     return replace(
         look,
+        line=look.ink if merged and not look.wall else look.line,
+        white_triangles=sometimes(0.5 if merged else 0.2),
         thick=min(look.thick, 0.13) * rng.uniform(0.8, 1.2),
         label=rng.uniform(0.1, 0.33),
         inset=rng.uniform(0.03, 0.13),
@@ -149,8 +154,9 @@ def varied_look(look: Look, rng: np.random.Generator) -> Look:
         sign=rng.uniform(0.08, 0.26),
         sign_weight=rng.uniform(1, 2.5),
         sign_depth=rng.uniform(0.13, 0.3),
+        sign_boxes=rng.uniform(0.65, 0.95) * sometimes(0.2),
         diagonal_reach=rng.choice([0.5, 0.5, 0.4]),
-        block=pick(rng, {1: 2, rng.uniform(0.12, 0.8): 5}),
+        block=1 if merged else pick(rng, {1: 1, rng.uniform(0.12, 0.8): 5}),
         summed_block=rng.uniform(0, 0.25) * sometimes(0.7) if sometimes(0.35) else None,
         inked_diagonals=sometimes(0.4),
         walled_blocks=sometimes(0.2),
@@ -345,6 +351,12 @@ class Painter:
                 self.canvas.box(box, look.tiles)
             else:
                 self.canvas.frame(box, 1.3 * look.thin * self.cell, look.ink)
+        for r, c in self.cells if look.sign_boxes and look.gap > 0.3 else ():
+            half = look.sign_boxes * look.gap / 2 * self.cell
+            for other in (its for its in ((r + 1, c), (r, c + 1)) if its in self.cells):
+                x, y = np.add(self.grid.centre(r, c), self.grid.centre(*other)) / 2
+                self.canvas.box((x - half, y - half, x + half, y + half), look.tiles or look.paper)
+                self.canvas.frame((x - half, y - half, x + half, y + half), 1, look.line)
         if not look.gap:
             self._rules(dict.fromkeys(self.cells, 0))
         for r, c, other_r, other_c in less:

@@ -136,6 +136,22 @@ def backdrop(width: int, height: int, rng: np.random.Generator) -> Array:
     return canvas.pixels
 
 
+def over_wallpaper(picture: Array, rng: np.random.Generator) -> Array:
+    """A picture shows through the board, perhaps with bright veins as clouds and marble have."""
+    height, width = picture.shape[:2]
+    behind = backdrop(width, height, rng)
+    behind = cv2.convertScaleAbs(behind, None, gain := rng.uniform(1, 2), 90 * (1 - gain))
+    if rng.random() < 0.5:
+        octaves = (
+            cv2.resize(rng.standard_normal((side, side), np.float32), (width, height)) / side**0.7
+            for side in (3, 7, 17, 41)
+        )
+        veins = 255 * np.exp(-np.abs(sum(octaves)) * rng.uniform(3, 14))
+        behind = np.maximum(behind // 2, veins[..., None].astype(np.uint8))
+    share = rng.uniform(0.1, 0.38)
+    return np.asarray(cv2.addWeighted(picture, 1 - share, behind, share, 0))
+
+
 def draw_caption(
     canvas: Canvas, lanes: Sequence[Box], style: Style, rng: np.random.Generator
 ) -> None:
