@@ -191,3 +191,14 @@ def test_clues_in_the_entries_colour_do_not_give_several_solutions():
         canvas.text(digit, *grid.centre(*cell), PRINT, BLUE)
     result = only_result(framed(canvas.pixels))
     assert (result.status, result.rules) == ("unsure", ("clue-or-entry",))
+
+
+def test_many_right_entries_are_no_clues_though_they_have_one_solution():
+    answer = solve(SUDOKU).solution
+    sparse = SUDOKU.with_clues({where: 0 for where, its in SUDOKU.clues().items() if its in (5, 6)})
+    scene = plain_scene(sparse)
+    canvas, grid = Canvas(scene.image), scene.areas[0].grid
+    for row, column in (its for its in grid.cells() if not sparse.grid[its[0]][its[1]]):
+        canvas.text(answer[row][column], *grid.centre(row, column), PRINT, BLUE)
+    result = only_result(framed(canvas.pixels))
+    assert (result.status, result.puzzle, result.rules) == ("unsure", sparse, ("clue-or-entry",))

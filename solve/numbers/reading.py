@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 NOTHING = (Candidate(0, 0),)
 _LEGIBLE_LEAD = 4.0
+_MOST_GIVEN, _CROWDING_COST = 0.45, 0.2
+"""The share of cells that an easy puzzle gives, and the cost of each further one."""
 
 UNREAD_LABEL = Flaw("unread-clue", "a small number could not be read", "Give it yourself.")
 
@@ -113,8 +115,13 @@ def _absent(layouts: Iterable[BoardReading]) -> Candidates:
 def given_numbers(evidence: Evidence) -> Iterator[tuple[float, Candidates]]:
     """Each way to tell the printed numbers from the player's, with its cost."""
     printed = evidence.givens or evidence.candidates
-    for cost, entered in evidence.roles or [Roles(0, frozenset())]:
-        yield cost, {**printed, **dict.fromkeys(entered, NOTHING)}
+    splits = evidence.roles or [Roles(0, frozenset())]
+    numbered = {where for where, its in printed.items() if its[0].clue > 0}
+    usual = max(len(numbered - splits[0].entered), _MOST_GIVEN * len(printed))
+    for cost, entered in splits:
+        # Enough right entries have one solution too, so that is no sign that they are clues.
+        crowding = _CROWDING_COST * max(0, len(numbered - entered) - usual)
+        yield cost + crowding, {**printed, **dict.fromkeys(entered, NOTHING)}
 
 
 def with_given_numbers(

@@ -93,7 +93,10 @@ class CellReader:
         digits = [symbol for symbol in self.inside if symbol.value != QUESTION]
         typeset = [digit for digit in digits if digit.handwritten < 0 and digit.legible]
         is_printed = sheet.cells.contents.argmin(2) == Content.PRINTED
-        printed = _full_sized([d for d in typeset if is_printed[int(d.y), int(d.x)]] or typeset)
+        agreed = [digit for digit in typeset if is_printed[int(digit.y), int(digit.x)]]
+        # A neat hand can outnumber the few clues of a puzzle with sums.
+        sure = _full_sized([digit for digit in agreed if digit.handwritten < _SURELY_TYPESET])
+        printed = sure or _full_sized(agreed or typeset)
         self.height = usual_height(printed)
         self.centre_x = median([digit.number_x % 1 for digit in printed] or [0.5])
         self.centre_y = median([digit.y % 1 for digit in printed] or [0.5])

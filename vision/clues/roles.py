@@ -106,13 +106,20 @@ def _are_apart(logarithms: Array, lower: Array) -> bool:
     return bool(np.ptp(centres) > least)
 
 
+def _below_widest_gap(numbers: Array) -> Array:
+    ordered = np.sort(numbers)
+    return np.asarray(numbers <= ordered[np.diff(ordered).argmax()])
+
+
 def _by_weight(weights: Array, values: Array) -> Array:
     """Which digits are plainly thinner or paler than the rest."""
-    ordered = np.sort(weights)
-    weak: Array = weights <= ordered[np.diff(ordered).argmax()]
-    if weak.all():
+    if (weak := _below_widest_gap(weights)).all():
         return ~weak
     # In some typefaces one digit is thinner than the others.
+    own = weights - np.where(weak, np.median(weights[weak]), np.median(weights[~weak]))
+    twins = values[:, None] == values
+    weights = weights - np.array([np.median(own[its]) * (its.sum() > 2) for its in twins])
+    weak = _below_widest_gap(weights)
     plain = _are_apart(weights, weak) and np.isin(values[weak], values[~weak]).any()
     return np.asarray(weak & plain)
 
@@ -153,16 +160,11 @@ def _seen_through(highlighted: Array, cells: Array, clues: Array, grounds: Array
     return np.asarray(highlighted & (in_line >= 2))
 
 
-def _in_blocks(shades: Mapping[Cell, bool]) -> bool:
-    """Whether neighbours mostly share their shade, as in shaded boxes. Clues are scattered."""
-    pairs = [
-        shade != shades[other]
-        for (row, column), shade in shades.items()
-        for other in ((row + 1, column), (row, column + 1))
-        if other in shades
-    ]
-    share = np.mean(list(shades.values()))
-    return bool(pairs) and bool(np.mean(pairs) < _SCATTERED * 2 * share * (1 - share))
+def _is_a_pattern(shaded: Array) -> bool:
+    """Whether boxes, or a selected cell's row and column, are shaded. Clues are scattered."""
+    changes = np.concatenate([np.diff(shaded, axis=axis).ravel() for axis in (0, 1)])
+    in_blocks = changes.mean() < _SCATTERED * 2 * shaded.mean() * (1 - shaded.mean())
+    return bool(in_blocks or (shaded.all(0).any() and shaded.all(1).any()))
 
 
 def _recoloured(other: Array, values: Array, grounds: Array) -> Array:
@@ -203,7 +205,9 @@ def _by_shade(sheet: Sheet, cells: Sequence[Cell], shades: Array) -> tuple[Array
     """The digits that stand on the ground of blank cells, and those under a highlight."""
     blank = sheet.cells.contents.argmin(2) != Content.PRINTED
     unshaded, highlighted = _by_ground(shades, sheet.tones[0][blank], blank.size)
-    if blank.sum() < _FEWEST_BLANK and _in_blocks(dict(zip(cells, unshaded.tolist(), strict=True))):
+    shaded = np.ones_like(blank)
+    shaded[tuple(np.transpose(cells))] = ~unshaded
+    if blank.sum() < _FEWEST_BLANK and _is_a_pattern(shaded):
         return np.zeros_like(unshaded), np.zeros_like(unshaded)
     if highlighted.any():
         unshaded |= _seen_through(highlighted, np.array(cells), ~unshaded & ~highlighted, shades)
