@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from gridlens.shared.evidence import Array
 
 _ARRAY_MODES = ("L", "RGB", "RGBA", "F", "I", "I;16", "I;16L", "I;16B", "I;16N")
+_BLOCK = 1 << 22
+"""Bytes that are decoded at once. After each block, Pillow waits for other threads."""
+_STRIP = 64
 
 
 def decode(
@@ -91,6 +94,7 @@ def _opened(file: IO[bytes], format: str) -> Iterator[ImageFile]:
         Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_MEGAPIXELS * 1_000_000)
     file.seek(0)
     with _damage_reported(format), Image.open(file, formats=[format]) as image:
+        image.decodermaxblock = _BLOCK
         yield image
 
 
@@ -128,7 +132,17 @@ def _pixels(image: Image.Image, keep_alpha: bool) -> tuple[Array, bytes | None]:
     elif image.mode not in _ARRAY_MODES:
         image = image.convert("RGB")
     if codes and not profile:
-        pixels = as_rgb(np.array(image), keep_alpha=True)
+        pixels = as_rgb(_array(image), keep_alpha=True)
         pixels = nclx.in_srgb(pixels, codes["color_primaries"], codes["transfer_characteristics"])
         return as_rgb(pixels, keep_alpha), None
-    return as_rgb(np.array(image), keep_alpha), profile
+    return as_rgb(_array(image), keep_alpha), profile
+
+
+def _array(image: Image.Image) -> Array:
+    """In strips, since Pillow makes two whole copies on the way."""
+    like = np.asarray(image.crop((0, 0, image.width, 1)))
+    pixels = np.empty((image.height, *like.shape[1:]), like.dtype)
+    for top in range(0, image.height, _STRIP):
+        strip = pixels[top : top + _STRIP]
+        strip[:] = image.crop((0, top, image.width, top + len(strip)))
+    return pixels
