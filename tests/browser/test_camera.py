@@ -9,9 +9,9 @@ from conftest import CHROMIUM, SITES
 from pictures import (
     SAMPLES,
     blurred,
+    framed,
     only_result,
     page_of,
-    plain_picture,
     plain_scene,
     sample_puzzle,
 )
@@ -26,6 +26,8 @@ from gridlens.pipeline.result import NOT_ALL_CHECKED
 from gridlens.solve.formats import read_puzzles
 from gridlens.vision.mesh import Mesh
 from training import handheld
+from training.canvas import Canvas, Pen
+from training.fonts import OutlineFont
 
 SIZE = (600, 800)
 NEXT = type(SUDOKU)(SUDOKU.grid[::-1])
@@ -136,9 +138,18 @@ def film(filming):
     return record
 
 
+def written_in(puzzle, marks):
+    scene = plain_scene(puzzle)
+    canvas, grid = Canvas(scene.image), scene.areas[0].grid
+    for row, column in grid.cells() if marks else ():
+        if (digit := marks[row][column]) != "?":
+            canvas.text(digit, *grid.centre(row, column), Pen(OutlineFont(None), 20), (30, 70, 200))
+    return scene
+
+
 def holds_up(user, puzzle, marks=None):
     """Put a picture of the puzzle in front of the camera, or with None a bare table."""
-    pixels = plain_picture(puzzle or SUDOKU, marks)
+    pixels = framed(written_in(puzzle or SUDOKU, marks).image)
     path = handheld.poses(np.random.default_rng(0), pixels, SIZE, 30, sway=0)
     frame = handheld.frame_of(pixels if puzzle else np.full_like(pixels, 150), path, 0, SIZE)
     user.page.evaluate(SHOW_PAPER, base64.b64encode(handheld.as_jpeg(frame)).decode())
@@ -243,7 +254,7 @@ def test_a_check_goes_when_the_paper_changes_and_is_made_again(user):
 
 def test_a_check_says_that_another_grid_in_the_frame_was_not_read(user):
     page = page_of(
-        [plain_scene(SUDOKU, ONE_RIGHT), blurred(plain_scene(sample_puzzle("simulated-sudoku")))], 2
+        [written_in(SUDOKU, ONE_RIGHT), blurred(plain_scene(sample_puzzle("simulated-sudoku")))], 2
     ).image
     aimed = np.pad(page, ((0, 0), (page.shape[1] // 4, 0), (0, 0)), mode="edge")
     user.page.evaluate(SHOW_PAPER, base64.b64encode(png(aimed)).decode())
