@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 FontUse = Literal["train", "test", "builtin"]
 """`test` fonts are kept out of training. `builtin` is Pillow's own, and needs no package."""
+_LARGE = 48
+"""The height at which glyphs are reshaped."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,40 @@ class PixelFont:
         zoom = height / _render(self.path, size, "8", True).mask.shape[0]
         zoom = int(zoom + 0.15) or zoom
         return _render(self.path, size, character, True).scaled(zoom, zoom, blocky=zoom >= 1)
+
+
+@dataclass(frozen=True)
+class ReshapedFont:
+    """A new typeface from an old one: heavier, slanted, and with other proportions."""
+
+    font: OutlineFont
+    seed: int
+
+    def glyph(self, character: str, height: int) -> Glyph:
+        large = _reshaped(self.font, self.seed, character)
+        return large.scaled(height / _LARGE, height / _LARGE)
+
+
+@lru_cache(maxsize=64)
+def _reshaped(font: OutlineFont, seed: int, character: str) -> Glyph:
+    rng, glyph, rim = np.random.default_rng(seed), font.glyph(character, _LARGE), _LARGE // 4
+    weight, slant = rng.integers(0, 8, 2), 0.2 * (rng.random() < 0.1)
+    mask = np.pad(glyph.mask, rim)
+    ys, xs = np.indices(mask.shape, np.float32)
+    # Weight is shared by all characters, and each has its own proportions.
+    knots = np.random.default_rng([seed, ord(character)]).normal(0, 0.02 * _LARGE, (4, 4, 2))
+    bent = cv2.resize(knots, mask.shape[::-1], interpolation=cv2.INTER_CUBIC)
+    where = bent + np.dstack([xs + slant * (ys - ys.mean()), ys])
+    mask = cv2.remap(mask, where.astype(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload, unused-ignore]
+    if not mask.any():
+        return glyph
+    stroke = 2 * np.median((depth := cv2.distanceTransform(mask, cv2.DIST_L2, 3))[depth > 0])
+    weight = np.minimum(weight, max(1, round(0.22 * _LARGE - stroke)))
+    mask = cv2.dilate(mask, cv2.getStructuringElement(cv2.MORPH_RECT, np.maximum(weight, 1)))
+    left, top, width, tall = cv2.boundingRect(mask)
+    advance = glyph.advance + max(0, int(weight[0]) - 1)
+    ink = mask[top : top + tall, left : left + width]
+    return Glyph(ink, (advance - width) / 2, glyph.top + (len(glyph.mask) - tall) / 2, advance)
 
 
 @lru_cache(maxsize=64)

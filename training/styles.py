@@ -12,7 +12,7 @@ import numpy as np
 from gridlens.solve.puzzle import Puzzle
 from gridlens.solve.shapes import Shape, Stroke
 from training.canvas import Colour, Pen
-from training.fonts import FontUse, OutlineFont, Typeface, random_font
+from training.fonts import FontUse, OutlineFont, ReshapedFont, Typeface, random_font
 from training.strokes import SquareFont
 
 Medium = Literal["print", "app"]
@@ -125,12 +125,15 @@ def opposite(colour: Colour) -> Colour:
 
 def _font(rng: np.random.Generator, use: FontUse, medium: Medium, height: int) -> Typeface:
     odd = 2 if medium == "app" else 0.4
-    role = pick(rng, {"print": 15, "pixel": odd, "square": odd, "jagged": odd / 3})
+    roles = {"print": 15, "pixel": odd, "square": odd, "jagged": odd / 3}
+    role = pick(rng, roles | {"reshaped": 4 * (use == "train")})
     if role == "square" and use != "builtin":
         return SquareFont(int(rng.integers(1 << 30)))
     font = random_font(rng, use, "pixel" if role == "pixel" else "print")
     if role == "jagged" and isinstance(font, OutlineFont) and height >= 8:
         return replace(font, smooth=False)
+    if role == "reshaped" and isinstance(font, OutlineFont):
+        return ReshapedFont(font, int(rng.integers(1 << 30)))
     return font
 
 
