@@ -10,7 +10,7 @@ import numpy as np
 from gridlens.pipeline import examine
 from gridlens.shared.options import Options
 from gridlens.solve import puzzle_from_json
-from training.canvas import Pen
+from training.canvas import Canvas, Pen
 from training.fonts import OutlineFont
 from training.pages import draw_page
 from training.scenes import draw_scene
@@ -37,6 +37,16 @@ def plain_scene(puzzle, marks=None, *, medium="print", **changes):
         colour_boxes=True, two_digit_room=0.85, fill=BLACK, mark=(200, 0, 0), empty_mark="cross",
     )  # fmt: skip
     return draw_scene(rng, puzzle, marks, style=replace(plain, **changes), margin=0)
+
+
+def written_in(puzzle, marks):
+    """A plain scene with the player's numbers in blue."""
+    scene, pen = plain_scene(puzzle), Pen(OutlineFont(None), CELL // 2)
+    canvas, grid = Canvas(scene.image), scene.areas[0].grid
+    for row, column in grid.cells() if marks else ():
+        if (digit := marks[row][column]) != "?":
+            canvas.text(digit, *grid.centre(row, column), pen, (30, 70, 200))
+    return scene
 
 
 def framed(image, pixels=CELL):

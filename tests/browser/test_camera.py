@@ -14,6 +14,7 @@ from pictures import (
     page_of,
     plain_scene,
     sample_puzzle,
+    written_in,
 )
 from playwright.sync_api import expect, sync_playwright
 from web_server import SUDOKU, png, printed
@@ -26,8 +27,6 @@ from gridlens.pipeline.result import NOT_ALL_CHECKED
 from gridlens.solve.formats import read_puzzles
 from gridlens.vision.mesh import Mesh
 from training import handheld
-from training.canvas import Canvas, Pen
-from training.fonts import OutlineFont
 
 SIZE = (600, 800)
 NEXT = type(SUDOKU)(SUDOKU.grid[::-1])
@@ -136,15 +135,6 @@ def film(filming):
         return path
 
     return record
-
-
-def written_in(puzzle, marks):
-    scene = plain_scene(puzzle)
-    canvas, grid = Canvas(scene.image), scene.areas[0].grid
-    for row, column in grid.cells() if marks else ():
-        if (digit := marks[row][column]) != "?":
-            canvas.text(digit, *grid.centre(row, column), Pen(OutlineFont(None), 20), (30, 70, 200))
-    return scene
 
 
 def holds_up(user, puzzle, marks=None):

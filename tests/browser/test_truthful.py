@@ -1,7 +1,7 @@
 """What the page says, shows and saves is true of the board as it stands."""
 
 import numpy as np
-from pictures import plain_picture, sample_puzzle
+from pictures import framed, sample_puzzle, written_in
 from playwright.sync_api import expect
 from web_server import HOUSE, SUDOKU, png, printed
 from web_user import SOLVED, UNSOLVABLE, on
@@ -70,7 +70,7 @@ def test_a_button_waits_for_a_typed_value_that_is_refused(user):
 
 
 def test_a_wrong_number_is_quoted_as_read_and_one_tap_corrects_it_in_the_download_too(user):
-    user.opens(png(plain_picture(SUDOKU, ["?3?67????", *["?" * 9] * 8], mark=(20, 40, 160))))
+    user.opens(png(framed(written_in(SUDOKU, ["?3?67????", *["?" * 9] * 8]).image)))
 
     def is_called_wrong():
         pixels = load_picture(user.downloads("Picture with the answer")[1]).pixels
