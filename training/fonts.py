@@ -101,7 +101,7 @@ def _reshaped(font: OutlineFont, seed: int, character: str) -> Glyph:
         return glyph
     stroke = 2 * np.median((depth := cv2.distanceTransform(mask, cv2.DIST_L2, 3))[depth > 0])
     weight = np.minimum(weight, max(1, round(0.22 * _LARGE - stroke)))
-    mask = cv2.dilate(mask, cv2.getStructuringElement(cv2.MORPH_RECT, np.maximum(weight, 1)))
+    mask = cv2.dilate(mask, np.ones(np.maximum(weight[::-1], 1), np.uint8))
     left, top, width, tall = cv2.boundingRect(mask)
     advance = glyph.advance + max(0, int(weight[0]) - 1)
     ink = mask[top : top + tall, left : left + width]
