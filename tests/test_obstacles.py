@@ -6,9 +6,16 @@ import pytest
 from pictures import BLACK, CELL, WHITE, framed, only_result, plain_scene, sample_puzzle
 
 from gridlens.pipeline import examine
+from gridlens.shared.budget import Budget
 from gridlens.shared.options import Options
 from gridlens.solve import solve
 from gridlens.solve.coach.checking import check
+from gridlens.vision.audit.obstacles import seem_cut
+from gridlens.vision.clues.sheet import Sheet
+from gridlens.vision.detection.search import placed
+from gridlens.vision.pyramid import Pyramid
+from gridlens.vision.reader.cell_channels import CUTS
+from gridlens.vision.reader.cells import Cells
 from training.canvas import Canvas, Pen
 from training.fonts import OutlineFont
 from training.puzzles import partly_played
@@ -202,3 +209,38 @@ def test_many_right_entries_are_no_clues_though_they_have_one_solution():
         canvas.text(answer[row][column], *grid.centre(row, column), PRINT, BLUE)
     result = only_result(framed(canvas.pixels))
     assert (result.status, result.puzzle, result.rules) == ("unsure", sparse, ("clue-or-entry",))
+
+
+def test_one_grey_ink_on_pale_and_dark_boxes_is_all_clues():
+    scene = plain_scene(SUDOKU.with_clues(dict.fromkeys(SUDOKU.clues(), 0)), medium="app")
+    canvas, grid = Canvas(scene.image), scene.areas[0].grid
+    for row, column in grid.cells():
+        x, y = np.rint(grid.centre(row, column)).astype(int)
+        ground = canvas.pixels[y - CELL // 2 : y + CELL // 2, x - CELL // 2 : x + CELL // 2]
+        np.minimum(ground, 255 - 65 * ((row // 3 + column // 3) % 2), out=ground)
+        if clue := SUDOKU.grid[row][column]:
+            canvas.text(str(clue), *grid.centre(row, column), PRINT, (115, 115, 115))
+    result = only_result(framed(canvas.pixels))
+    assert (result.status, result.puzzle, result.evidence.roles) == ("solved", SUDOKU, ())
+
+
+def test_a_heavy_digit_does_not_darken_its_cells_ground():
+    scene = plain_scene(SUDOKU)
+    canvas, (x, y) = Canvas(scene.image), scene.areas[0].grid.centre(4, 4)
+    canvas.box(np.array([-0.29, -0.29, 0.29, 0.29]) * CELL + (x, y, x, y), BLACK)
+    pyramid = Pyramid(canvas.pixels)
+    grid = placed(pyramid, scene.nodes[[0, 0, -1, -1], [0, -1, -1, 0]], 9, 9)
+    grounds, contrast = Sheet(pyramid, grid, Budget()).tones
+    assert np.abs(grounds[4, 4] - np.median(grounds, (0, 1))).max() < 3
+    assert contrast[4, 4] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("shape", "seen", "cut"),
+    [((5, 6), [2], [2]), ((6, 6), [0, 2], []), ((6, 6), [2, 3], [2, 3])],
+    ids=["oblong", "between captions", "zoomed"],
+)
+def test_a_square_board_is_cut_both_ways_or_not_at_all(shape, seen, cut):
+    scores = np.full((*shape, CUTS.stop), -5.0)
+    scores[..., np.add(seen, CUTS.start)] = 5
+    assert np.flatnonzero(seem_cut(Cells(scores))).tolist() == cut

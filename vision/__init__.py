@@ -2,3 +2,9 @@
 
 Each folder uses only those before it: `detection`, `reader`, `marks`, `clues`, `audit`.
 """
+
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, np.dtype[Any]]

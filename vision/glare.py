@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from gridlens.shared.evidence import Placement
+from gridlens.vision import Array
 from gridlens.vision.mesh import sample
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array, Placement
 
 _SAMPLES = 12
 """Along each side of a clue's outline."""

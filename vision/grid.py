@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.mesh import Mesh, extended
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 SMALLEST = 3
 """Lines each way."""

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
+from gridlens.vision import Array
 
 _PERSPECTIVE_LANES = 4
 """With fewer lanes than this either way, perspective cannot be told from noise."""

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import cv2
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.mesh import Mesh
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 
 class Pyramid:

@@ -12,7 +12,8 @@ from gridlens.solve.coach.steps import OPEN
 
 _SURE_LEAD = 2.5
 """The cost by which an entry must lead every other reading of its cell."""
-_BLANK_LEAD = 0.5
+_RIGHT_LEAD, _BLANK_LEAD = 1.5, 0.5
+"""Less will do for the right number, which is by far the likeliest, and for none."""
 _ACCUSING_LEAD = 6.0
 """Players are seldom wrong, so a wrong entry must lead the right number by this much."""
 
@@ -23,7 +24,8 @@ def _mark(readings: Sequence[Candidate], symbols: Sequence[str], right: str) -> 
     rivals = [its.cost - cost for its in others if its.clue <= len(symbols)]
     if best == ILLEGIBLE or best > len(symbols):
         return None
-    if min(rivals, default=_SURE_LEAD) < (_SURE_LEAD if best else _BLANK_LEAD):
+    lead = (_RIGHT_LEAD if symbols[best - 1] == right else _SURE_LEAD) if best else _BLANK_LEAD
+    if min(rivals, default=lead) < lead:
         return None
     for other in others if best else ():
         is_right = 0 < other.clue <= len(symbols) and symbols[other.clue - 1] == right

@@ -8,17 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Set
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridlens.shared.evidence import Evidence
 from gridlens.vision.audit import borders, edges, lane_covers, margins, obstacles
 from gridlens.vision.audit.sides import bands_of
+from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.marks.windows import CELL, cut_cells, is_blank
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Evidence
-    from gridlens.vision.clues.sheet import Sheet
 
 _FULL = 0.66
 """The share of cells with a number."""
@@ -31,23 +28,23 @@ def audit(
 
     `read` holds the targets at which a clue was seen, or found by the rules.
     """
-    image, mesh, bands = sheet.image, sheet.grid.mesh, bands_of(evidence)
-    cut, hidden = edges.cut_edges(image, mesh, bands), dict(evidence.hidden)
+    pyramid, mesh, bands = sheet.pyramid, sheet.grid.mesh, bands_of(evidence)
+    cut, hidden = edges.cut_edges(pyramid, mesh, bands), dict(evidence.hidden)
     # A part of a Hitori can have one solution, and most are square.
     is_full = len(evidence.candidates.keys() & read) > _FULL * sheet.board.cell_count
     may_be_a_part = is_full and mesh.rows != mesh.columns
-    tight = edges.tight_edges(image, mesh, bands) if in_doubt or may_be_a_part else []
+    tight = edges.tight_edges(pyramid, mesh, bands) if in_doubt or may_be_a_part else []
     suspicions = list(evidence.suspicions)
     if in_doubt:
         suspicions += [] if cut else tight
-        suspicions += margins.numbers_beside(image, mesh, bands, evidence)
+        suspicions += margins.numbers_beside(sheet, bands, evidence)
     if bands:
         is_open = borders.borders_run_on(sheet)
         if not settled and not evidence.palette:
-            hidden |= lane_covers.covered_lanes(image, mesh, bands)
+            hidden |= lane_covers.covered_lanes(pyramid, mesh, bands)
     else:
         is_open = may_be_a_part and bool(tight)
-        hidden |= edges.cells_beyond_frame(image, mesh)
+        hidden |= edges.cells_beyond_frame(pyramid, mesh)
     evidence = replace(
         evidence,
         flaws=(*cut, *evidence.flaws),
@@ -55,7 +52,7 @@ def audit(
         suspicions=tuple(suspicions),
         open_ended=evidence.open_ended or (is_open and not sheet.grid.is_given),
     )
-    small_mesh, small_image = sheet.pyramid.under(mesh, CELL)
+    small_mesh, small_image = pyramid.under(mesh, CELL)
     if bands and not in_doubt and is_blank(cut_cells(small_image, small_mesh)):
         return evidence
     return _with_obstacles(sheet, evidence, read)
@@ -63,8 +60,8 @@ def audit(
 
 def _with_obstacles(sheet: Sheet, evidence: Evidence, read: Set[str]) -> Evidence:
     mesh, seen, in_cells = sheet.grid.mesh, sheet.cells, evidence.layout == "cells"
-    is_cut = obstacles.cut_chances(seen) > obstacles.LIKELY
-    is_cut = (is_cut | (in_cells and borders.lacks_its_border(sheet))) & (not sheet.grid.is_given)
+    is_cut = obstacles.seem_cut(seen) | (in_cells and borders.lacks_its_border(sheet))
+    is_cut &= not sheet.grid.is_given
     hidden, suspicions = {}, obstacles.folds(mesh, seen) + obstacles.cut_sides(mesh, is_cut)
     if in_cells:
         entered = {where for where, its in evidence.entries.items() if its[0].clue > 0}

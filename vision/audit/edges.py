@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from gridlens.shared.evidence import COVERED, CUT_OFF, Flaw
-from gridlens.vision.audit.sides import SIDES, ClueSides, beyond, in_frame, lines_at, outline
+from gridlens.vision import Array
+from gridlens.vision.audit.sides import SIDES, ClueSides, beyond, lines_at, outline
 from gridlens.vision.mesh import Mesh, sample
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
+from gridlens.vision.pyramid import Pyramid
 
 _RETAKE = "Take the picture again with the whole puzzle in it, and a margin all round."
 _STEPS = np.arange(-0.5, 1.25, 0.025)
@@ -30,35 +27,35 @@ _NEXT_NUMBER = 0.55
 """Cells beyond a lane's end at which one more number would begin to show."""
 
 
-def _room(image: Array, edge: Mesh) -> Array:
+def _room(pyramid: Pyramid, edge: Mesh) -> Array:
     """For each line that meets the border, the cells between that and the frame."""
     points = edge.points(_STEPS[:, None], np.arange(edge.columns + 1))
-    return np.asarray(_STEPS[np.maximum(in_frame(image, points).cumprod(0).sum(0) - 1, 0)])
+    return np.asarray(_STEPS[np.maximum(pyramid.holds(points).cumprod(0).sum(0) - 1, 0)])
 
 
-def _profiles(image: Array, edge: Mesh, lines: Array, start: Array, end: Array) -> Array:
+def _profiles(pyramid: Pyramid, edge: Mesh, lines: Array, start: Array, end: Array) -> Array:
     """Across each line, between two distances from the border: how it differs from its ground."""
     away = start[:, None] + (end - start)[:, None] * _ALONG
     points = edge.points(away[..., None], lines[:, None, None] + _ACROSS).astype(np.float32)
-    values = sample(image, points.reshape(len(lines), -1, 2)).reshape(*points.shape[:3], 3)
+    values = sample(pyramid.image, points.reshape(len(lines), -1, 2)).reshape(*points.shape[:3], 3)
     profile = np.median(values, axis=1)
     return np.asarray(profile - np.median(profile, axis=1, keepdims=True)).reshape(len(lines), -1)
 
 
-def cut_edges(image: Array, mesh: Mesh, bands: ClueSides) -> list[Flaw]:
+def cut_edges(pyramid: Pyramid, mesh: Mesh, bands: ClueSides) -> list[Flaw]:
     """The sides at which the grid's lines run on into the frame."""
     flaws = []
     for side in sorted({0, 1, 2, 3} - bands.keys()):
         edge = beyond(mesh, side, 0, 1)
-        room = _room(image, edge)
+        room = _room(pyramid, edge)
         lines = 1 + np.flatnonzero((room[1:-1] > _BORDER) & (room[1:-1] < _STEPS[-1]))
         if len(lines) < max(2, edge.columns / 4):
             continue
         end = room[lines]
-        inside = _profiles(image, edge, lines, end * 0 - 0.8, end * 0 - 0.2)
+        inside = _profiles(pyramid, edge, lines, end * 0 - 0.8, end * 0 - 0.2)
         running_on = np.abs(inside).max(1) > _FAINTEST_LINE
         for stretch in ((end * 0 + _BORDER, end / 2 + _BORDER / 2), (end / 2 + _BORDER / 2, end)):
-            outside = _profiles(image, edge, lines, *stretch)
+            outside = _profiles(pyramid, edge, lines, *stretch)
             running_on &= (outside * inside).sum(1) > (inside**2).sum(1) / 2
         if running_on.mean() > _MOST_RUNNING_ON:
             ring = outline(edge, -0.5, 0, float(np.median(end)), edge.columns)
@@ -66,15 +63,15 @@ def cut_edges(image: Array, mesh: Mesh, bands: ClueSides) -> list[Flaw]:
     return flaws
 
 
-def tight_edges(image: Array, mesh: Mesh, bands: ClueSides) -> list[Flaw]:
+def tight_edges(pyramid: Pyramid, mesh: Mesh, bands: ClueSides) -> list[Flaw]:
     """The sides where the frame leaves no room to see that nothing more is there."""
     edges = [beyond(mesh, side, 0, 1) for side in range(4)]
-    tight = [np.median(_room(image, edge)) <= _BORDER for edge in edges]
+    tight = [np.median(_room(pyramid, edge)) <= _BORDER for edge in edges]
     flaws = []
     for side, edge in enumerate(edges):
         if band := bands.get(side):
             ends = edge.points(band.depths + _NEXT_NUMBER, np.arange(edge.columns) + 0.5)
-            if not len(cut := np.flatnonzero(~in_frame(image, ends))):
+            if not len(cut := np.flatnonzero(~pyramid.holds(ends))):
                 continue
             far = float(band.depths[cut].max())
             ring = outline(edge, far - 1, cut[0], far, cut[-1] + 1)
@@ -89,11 +86,11 @@ def tight_edges(image: Array, mesh: Mesh, bands: ClueSides) -> list[Flaw]:
     return flaws
 
 
-def cells_beyond_frame(image: Array, mesh: Mesh) -> dict[str, Flaw]:
+def cells_beyond_frame(pyramid: Pyramid, mesh: Mesh) -> dict[str, Flaw]:
     """The cells of which the frame takes so much that a clue may be lost."""
     rows, columns = np.mgrid[: mesh.rows, : mesh.columns] + 0.5
     reach = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])[..., None, None] * _CLUE_REACH
-    seen = in_frame(image, mesh.points(rows + reach[:, 0], columns + reach[:, 1])).all(0)
+    seen = pyramid.holds(mesh.points(rows + reach[:, 0], columns + reach[:, 1])).all(0)
     if not len(lost := np.argwhere(~seen)):
         return {}
     ring = outline(mesh, *lost.min(0), *lost.max(0) + 1)

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
 from gridlens.shared.evidence import COVERED, Flaw
+from gridlens.vision import Array
 from gridlens.vision.audit.obstacles import UNCOVER
-from gridlens.vision.audit.sides import ClueSides, beyond, in_frame, outline
+from gridlens.vision.audit.sides import ClueSides, beyond, outline
 from gridlens.vision.mesh import Mesh
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
+from gridlens.vision.pyramid import Pyramid
 
 _CELL = 20
 """Pixels along a straightened cell."""
@@ -36,9 +34,9 @@ _LIT_ALIKE = 0.05
 """A share of the board's cells."""
 
 
-def covered_lanes(image: Array, mesh: Mesh, bands: ClueSides) -> dict[str, Flaw]:
+def covered_lanes(pyramid: Pyramid, mesh: Mesh, bands: ClueSides) -> dict[str, Flaw]:
     """The lanes of clues in which, or at whose end, something lies."""
-    hidden: dict[str, Flaw] = {}
+    image, hidden = pyramid.image, dict[str, Flaw]()
     board = cv2.medianBlur(mesh.straighten(image, _FLANK), _FLANK)[2::_FLANK, 2::_FLANK]
     for side, (targets, depths) in bands.items():
         strip = beyond(mesh, side, 0, int(depths.max()) + 2)
@@ -48,7 +46,7 @@ def covered_lanes(image: Array, mesh: Mesh, bands: ClueSides) -> dict[str, Flaw]
         odd = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((_HALF - 1,) * 2, np.uint8)) > 0
         even = cv2.absdiff(picture, cv2.medianBlur(picture, _STROKES)).max(2) < _GRAIN
         rows, columns = (np.mgrid[: odd.shape[0], : odd.shape[1]] + 0.5) / _CELL
-        odd &= in_frame(image, strip.points(rows, columns))
+        odd &= pyramid.holds(strip.points(rows, columns))
         in_lane = rows < depths[columns.astype(int)] + 1
         for patch in _patches(odd):
             wide = patch.any(0).sum() / _CELL > max(_WIDEST_COVER, len(targets) / 2)

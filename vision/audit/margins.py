@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gridlens.shared.evidence import OTHER_INK, Evidence, Flaw
 from gridlens.vision.audit.sides import SIDES, ClueSides, beyond, lines_at, outline
-from gridlens.vision.clues.sheet import COARSE_CELL
-from gridlens.vision.mesh import Mesh
+from gridlens.vision.clues.sheet import COARSE_CELL, Sheet
 from gridlens.vision.reader.digits import cast_votes, gather
 from gridlens.vision.reader.symbols import PLAINLY_PRESENT
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _ANOTHER_KIND = "This is another kind of puzzle."
 _FEWEST_NUMBERS, _MOST_LINES = 0.3, 20
@@ -26,13 +21,13 @@ _OFF_CENTRE = 0.25
 _COUNTS = {1: "one side", 2: "two sides", 3: "three sides", 4: "four sides"}
 
 
-def numbers_beside(image: Array, mesh: Mesh, bands: ClueSides, evidence: Evidence) -> list[Flaw]:
+def numbers_beside(sheet: Sheet, bands: ClueSides, evidence: Evidence) -> list[Flaw]:
     """Numbers in line with the rows or columns, which are neither clues nor a ruler's."""
-    if max(mesh.rows, mesh.columns) > _MOST_LINES:
+    mesh, numbered = sheet.grid.mesh, []
+    if max(mesh.shape) > _MOST_LINES:
         return []
-    numbered = []
     for side in sorted({0, 1, 2, 3} - bands.keys()):
-        seen = _digits_at(image, mesh, side)
+        seen = _digits_at(sheet, side)
         enough = len(seen) >= max(2, _FEWEST_NUMBERS * len(lines_at(mesh, side)))
         if enough and not _is_ruler(seen) and not (bands and _repeats_clues(seen, evidence)):
             numbered.append(side)
@@ -45,12 +40,11 @@ def numbers_beside(image: Array, mesh: Mesh, bands: ClueSides, evidence: Evidenc
     return [Flaw(OTHER_INK, f"numbers stand {where} of the grid", advice, ring)]
 
 
-def _digits_at(image: Array, mesh: Mesh, side: int) -> dict[str, int]:
+def _digits_at(sheet: Sheet, side: int) -> dict[str, int]:
     """The digit nearest to a side in each line that has one, in the order of the lines."""
-    strip = beyond(mesh, side, 0, 2)
-    picture = strip.turned(-side).straighten(image, COARSE_CELL)
+    strip, targets = beyond(sheet.grid.mesh, side, 0, 2), lines_at(sheet.grid.mesh, side)
+    picture = strip.turned(-side).straighten(sheet.image, COARSE_CELL)
     height, width = (length / COARSE_CELL for length in picture.shape[:2])
-    targets = lines_at(mesh, side)
     found: dict[int, tuple[float, int]] = {}
     for symbol in gather([cast_votes(picture, COARSE_CELL, 0, 0, faintest=0)]):
         x, y = symbol.number_x, symbol.y

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Container
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
 from gridlens.shared.evidence import COVERED, CUT_OFF, FOLD, OTHER_INK, UNREAD, Flaw
+from gridlens.vision import Array
 from gridlens.vision.audit.sides import SIDES, beyond, lines_at, outline
+from gridlens.vision.mesh import Mesh
 from gridlens.vision.reader import cell_channels as channels
 from gridlens.vision.reader.cell_channels import Content, Shape
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
-    from gridlens.vision.mesh import Mesh
-    from gridlens.vision.reader.cells import Cells
+from gridlens.vision.reader.cells import Cells
 
 LIKELY, _POSSIBLE, _CONCEIVABLE = 0.6, 0.2, 0.05
 """Probabilities. What is only possible counts against all but a clean answer."""
@@ -55,11 +52,11 @@ def unread_cells(mesh: Mesh, seen: Cells, read: Container[str]) -> list[Flaw]:
     places = np.ndindex(mesh.shape)
     unread = np.reshape([f"r{r + 1}c{c + 1}" not in read for r, c in places], mesh.shape)
     blots = unread & (seen.shapes[..., [Shape.SHADING, Shape.ICON]].sum(2) > LIKELY)
-    blots &= blots.sum() <= max(_FEW_BLOTS, _BLOTS_PER_CLUE * (~unread).sum())
+    signs = (unread & (seen.shapes[..., [Shape.CROSS, Shape.DOT]].sum(2) > LIKELY)).sum()
+    blots &= blots.sum() + signs <= max(_FEW_BLOTS, _BLOTS_PER_CLUE * (~unread).sum())
     printed = unread & (np.exp(-seen.contents[..., Content.PRINTED]) > _POSSIBLE)
-    doubtful = (blots | printed | (seen.chances(channels.COVERED) > _POSSIBLE)) & ~covered_cells(
-        seen
-    )
+    doubtful = blots | printed | (seen.chances(channels.COVERED) > _POSSIBLE)
+    doubtful &= ~covered_cells(seen)
     return list(_named(mesh, doubtful, UNREAD, "nothing could be read in", _GIVE).values())
 
 
@@ -98,10 +95,12 @@ def seams(mesh: Mesh, seen: Cells) -> list[Flaw]:
     return [Flaw(_SEAM, caption, "Crop the picture to one, or give its corners and size.", ring)]
 
 
-def cut_chances(seen: Cells) -> Array:
-    """For each side, the probability that a banner or the frame hides the rest of the board."""
+def seem_cut(seen: Cells) -> Array:
+    """For each side, whether a banner or the frame hides the rest of the board."""
     chances = seen.chances(channels.CUTS)
-    return np.array([np.rot90(chances[..., side], -side)[0].mean() for side in range(4)])
+    cut = np.array([np.rot90(chances[..., side], -side)[0].mean() > LIKELY for side in range(4)])
+    # A caption can pass for a banner, but a cut seldom leaves a square unless it is both ways.
+    return np.asarray(cut & (len(chances) != len(chances[0]) or cut.reshape(2, 2).any(0).all()))
 
 
 def cut_sides(mesh: Mesh, is_cut: Array) -> list[Flaw]:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from gridlens.shared.evidence import Evidence, Point
+from gridlens.vision import Array
 from gridlens.vision.mesh import Mesh
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array, Evidence, Point
 
 SIDES = ("bottom", "left", "top", "right")
 """By the anticlockwise quarter turns that bring each to the bottom."""
@@ -45,11 +44,6 @@ def outline(mesh: Mesh, top: float, left: float, bottom: float, right: float) ->
         np.array([top, top, bottom, bottom]), np.array([left, right, right, left])
     )
     return tuple((x, y) for x, y in corners.tolist())
-
-
-def in_frame(image: Array, points: Array) -> Array:
-    size = np.array(image.shape[1::-1])
-    return np.asarray(((points >= -0.5) & (points <= size - 0.5)).all(-1))
 
 
 def bands_of(evidence: Evidence) -> ClueSides:

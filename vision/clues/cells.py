@@ -12,7 +12,7 @@ import numpy as np
 
 from gridlens.shared.evidence import MOST_COST, Candidate, Evidence, Placement, Roles
 from gridlens.shared.parts import divides, likely
-from gridlens.shared.structure import Structure
+from gridlens.shared.structure import Cell, Structure
 from gridlens.vision.clues import numbers
 from gridlens.vision.clues.entries import read_entries
 from gridlens.vision.clues.handwriting import (
@@ -24,7 +24,7 @@ from gridlens.vision.clues.handwriting import (
 from gridlens.vision.clues.likeness import consult_twins, crisp, discount_faint
 from gridlens.vision.clues.numbers import Slot, Spelling
 from gridlens.vision.clues.roles import Splits, has_odd_ink, split_by_look
-from gridlens.vision.clues.sheet import SURELY_MARKED, Cell, Sheet, close_views
+from gridlens.vision.clues.sheet import SURELY_MARKED, Sheet, close_views
 from gridlens.vision.reader.cell_channels import Content
 from gridlens.vision.reader.symbols import QUESTION, Symbol, cost_of, usual_height
 
@@ -42,8 +42,8 @@ _HIGHLIGHTED_CLUE_COST = 0.05
 """Where a highlight hides whose a digit is, it is a clue only if the puzzle needs it."""
 _SURELY_TYPESET = -3.0
 """Log odds of handwriting. Above them, an entry is read in a way that suits print and pen."""
-_GIVEN_AMONG_SUMS_COST = 1.5
-"""Few puzzles with sums have given numbers too."""
+_GIVEN_AMONG_SUMS_COSTS = 1.5, 4.0
+"""Few puzzles with sums have given numbers too. The second holds where a pen shows."""
 _MERGED_ONES_COST = 2.0
 """The two thin strokes of a tight 11 can fall into one square of the network."""
 _SECOND_OPINION, _MOST_SECOND_OPINION = 0.5, 8.0
@@ -173,8 +173,10 @@ class CellReader:
     def written(self) -> dict[Cell, float]:
         """For each cell of the board, the log odds that its digits are the player's."""
         alone = {(at[0], at[1]): odds for at, odds in np.ndenumerate(players_odds(self.sheet))}
-        seen = alone | written_odds(self.sheet, self.large)
-        return {at: odds + _GIVEN_AMONG_SUMS_COST * self.has_sums for at, odds in seen.items()}
+        seen = alone | written_odds(self.sheet, self.large, needs_print=not self.has_sums)
+        is_written_in = sum(seen[at] > 0 for at in self.large) >= _FEWEST_CLUES
+        prior = _GIVEN_AMONG_SUMS_COSTS[is_written_in] * self.has_sums
+        return {at: odds + prior for at, odds in seen.items()}
 
     @cached_property
     def _print_odds(self) -> dict[Symbol, float]:
@@ -225,8 +227,11 @@ class CellReader:
                 misfit -= self._print_odds.get(symbol, 0)
             chain.append(Slot(symbol, _printed(symbol, handwritten) - misfit))
         spellings = numbers.spell(chain, numbers.side_by_side, _LARGEST, MOST_COST)
+        contents = self.sheet.cells.contents[y, x]
+        blank = np.clip(contents[Content.NONE] - contents[Content.PRINTED], 0, _MOST_SECOND_OPINION)
+        blank = float(blank) * _SECOND_OPINION * (not givens_only)
         single = [
-            (cost + sum(self._objection((y, x), number.value) for number in spelt), spelt)
+            (cost + (self._objection((y, x), spelt[0].value) if spelt else blank), spelt)
             for cost, spelt in spellings
             if len(spelt) <= 1
         ]

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.clues.numbers import Numeral
 from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.reader.symbols import Symbol
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 MOST_COLOURS = 12
 _DISTINCT, _DISTINCT_IF_BALANCED = 28.0, 10.0

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gridlens.shared.evidence import ILLEGIBLE, MOST_COST, Candidate
-from gridlens.vision.clues.sheet import Cell, Sheet
+from gridlens.shared.structure import Cell
+from gridlens.vision import Array
+from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.reader.cell_channels import Content, Shape
 from gridlens.vision.reader.symbols import Symbol, cost_of
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _SECOND_OPINION = 0.35
 """The weight of the digit network on a written value, of which it has seen far fewer."""

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridlens.shared.structure import Cell
+from gridlens.vision import Array
 from gridlens.vision.clues.colours import ground_and_ink
 from gridlens.vision.clues.likeness import looks_of
-from gridlens.vision.clues.sheet import Cell, Sheet
+from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.reader.cell_channels import Content
 from gridlens.vision.reader.symbols import QUESTION, Symbol
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _PLACE, _HEIGHT, _INK = slice(0, 3), 2, slice(3, 6)
 _PRINT_SCATTER = np.array([0.015, 0.012, 0.035, 0.07, 0.04, 0.04])
@@ -150,13 +148,16 @@ def _odds(traits: Array, likeness: Array, values: Array, seen: Array) -> Array:
     return odds
 
 
-def written_odds(sheet: Sheet, large: Mapping[Cell, Sequence[Symbol]]) -> dict[Cell, float]:
-    """The log odds that the digits of each cell are handwritten."""
+def written_odds(
+    sheet: Sheet, large: Mapping[Cell, Sequence[Symbol]], needs_print: bool
+) -> dict[Cell, float]:
+    """The log odds that each cell's digits are handwritten. If all look so, it may be the font."""
     if not large:
         return {}
     digits = [max(its, key=lambda digit: digit.present) for its in large.values()]
     seen = _seen(sheet, large)
-    if len(seen) >= 2 * _FEWEST_PRINTED and np.ptp(np.quantile(seen, (0.1, 0.9))) < _SUREST / 2:
+    are_alike = np.ptp(np.quantile(seen, (0.1, 0.9))) < _SUREST / 2
+    if needs_print and are_alike and len(seen) >= 2 * _FEWEST_PRINTED:
         seen -= np.clip(np.quantile(seen, 0.2) - _USUAL_PRINT, 0, -_USUAL_PRINT)
     looks, values = looks_of(sheet, digits, _BLUR), np.array([digit.value for digit in digits])
     likeness = np.abs(looks @ looks.T) - np.eye(len(digits))

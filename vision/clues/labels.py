@@ -9,20 +9,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from statistics import median
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from gridlens.shared.evidence import MOST_COST, Candidate
 from gridlens.shared.structure import Cell, Labels
+from gridlens.vision import Array
+from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.reader.digit_channels import OPERATORS
 from gridlens.vision.reader.digits import FAINTEST, gather
 from gridlens.vision.reader.symbols import QUESTION, Symbol, cost_of
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
-    from gridlens.vision.clues.sheet import Sheet
 
 _FIRST_VIEWS = (52, 84)
 """Pixels a cell at which to look for the labels' size."""

@@ -8,19 +8,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.clues import numbers
 from gridlens.vision.clues.colours import ink_gaps
 from gridlens.vision.clues.numbers import Slot, Spelling
 from gridlens.vision.clues.sheet import COARSE_CELL, Sheet, Window
 from gridlens.vision.clues.spacing import row_joins
 from gridlens.vision.reader.symbols import PLAINLY_PRESENT, Symbol, usual_height
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _FIRST_DEPTH = 7
 _GAP = 1.65

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.reader.symbols import PLAINLY_PRESENT, Symbol
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _SMALLEST_PIXELS = 8
 _PLAIN = 5.0

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from gridlens.shared.evidence import MOST_COST, Candidate, Evidence, Placement
+from gridlens.vision import Array
 from gridlens.vision.clues.colours import Tinting, tintings
 from gridlens.vision.clues.lanes import Band, Lanes, read_band
 from gridlens.vision.clues.likeness import consult_twins, crisp
@@ -14,9 +14,6 @@ from gridlens.vision.clues.numbers import BEAM, Numeral, Spelling
 from gridlens.vision.clues.orientation import MARGIN, clue_sides
 from gridlens.vision.clues.sheet import Sheet, close_views
 from gridlens.vision.reader.symbols import Symbol, usual_height
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 Spellings = dict[str, list[Spelling]]
 """By target."""

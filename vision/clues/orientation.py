@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gridlens.shared.evidence import Layout
+from gridlens.vision import Array
 from gridlens.vision.clues.sheet import Sheet, Window
 from gridlens.vision.reader.digit_channels import TURN_SHARES
 from gridlens.vision.reader.symbols import PLAINLY_PRESENT, Symbol
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 MARGIN = 2
 """Cells beyond the board in which the nearest clues must stand."""

@@ -7,17 +7,16 @@ and the usual way round, in which they are the more colourful, smaller or thinne
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from gridlens.shared.structure import Cell
+from gridlens.vision import Array
 from gridlens.vision.clues.colours import ground_and_ink
-from gridlens.vision.clues.sheet import Cell, Sheet
+from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.reader.cell_channels import Content
 from gridlens.vision.reader.symbols import Symbol
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _OTHER_HUE = 36.0
 """The least distance in RGB between two inks, once their lightness is taken out."""
@@ -95,7 +94,9 @@ def _weights(sheet: Sheet, digits: Sequence[Symbol], grounds: Array, inks: Array
     beside = np.abs(np.arange(_PATCH) - (_PATCH - 1) / 2) * _REACH / _PATCH > widths[:, None]
     inked = np.clip(inked, 0, 1) * ~beside[:, None]
     outline = np.hypot(*np.gradient(inked, axis=(1, 2))).sum((1, 2))
-    contrast = np.abs(change).sum(1) / (np.maximum(grounds, inks).sum(1) + 1)
+    # In a screenshot, a darker ground is no shadow, and does not make its digit's ink paler.
+    paper = np.median(grounds, axis=0) if sheet.grid.mesh.is_square else grounds
+    contrast = np.abs(inks - paper).sum(1) / (np.maximum(paper, inks).sum(1) + 1)
     return np.asarray(np.log(contrast * inked.sum((1, 2)) / (outline + 1) + 1e-3))
 
 
@@ -204,6 +205,7 @@ def _by_ink(sheet: Sheet, inks: Array, grounds: Array, has_sums: bool) -> Array:
 def _by_shade(sheet: Sheet, cells: Sequence[Cell], shades: Array) -> tuple[Array, Array]:
     """The digits that stand on the ground of blank cells, and those under a highlight."""
     blank = sheet.cells.contents.argmin(2) != Content.PRINTED
+    blank[tuple(np.transpose(cells))] = False
     unshaded, highlighted = _by_ground(shades, sheet.tones[0][blank], blank.size)
     shaded = np.ones_like(blank)
     shaded[tuple(np.transpose(cells))] = ~unshaded

@@ -5,27 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from gridlens.vision.grid import Family
+from gridlens.shared.budget import Budget
+from gridlens.shared.structure import Structure
+from gridlens.vision import Array
+from gridlens.vision.grid import Family, Grid
 from gridlens.vision.mesh import Mesh, extended, sample
+from gridlens.vision.pyramid import Pyramid
 from gridlens.vision.reader import tints
 from gridlens.vision.reader.cell_channels import FOREIGN
 from gridlens.vision.reader.cells import Cells, read_cells
 from gridlens.vision.reader.digits import FAINTEST, cast_votes, gather
 from gridlens.vision.reader.structure import structure_of
 from gridlens.vision.reader.symbols import Symbol
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
-    from gridlens.shared.budget import Budget
-    from gridlens.shared.evidence import Array
-    from gridlens.shared.structure import Structure
-    from gridlens.vision.grid import Grid
-    from gridlens.vision.pyramid import Pyramid
 
 COARSE_CELL = 26
 """Pixels a cell for a first look, at which the network knows digits of any usual size."""
@@ -48,8 +43,6 @@ _WORK_PER_CELL = 250
 """That the cell network sees."""
 _TONE_CELL, _STRONGEST_PIXELS = 28, 6
 
-Cell = tuple[int, int]
-"""A row and a column."""
 Renamer = Callable[["Sheet", list[Symbol]], None]
 """Another engine, which replaces the network's names for the digits."""
 
@@ -87,12 +80,6 @@ class Window(NamedTuple):
         sides = list(self)
         sides[side] += outwards if side >= 2 else -outwards
         return Window(*sides)
-
-    def cells(self, pixels: int = 1) -> tuple[slice, slice]:
-        """The index of these cells in an array that has so many entries a cell."""
-        return np.s_[
-            self.top * pixels : self.bottom * pixels, self.left * pixels : self.right * pixels
-        ]
 
     def holds(self, symbol: Symbol) -> bool:
         return self.top <= symbol.y < self.bottom and self.left <= symbol.x < self.right
@@ -142,7 +129,7 @@ class Sheet:
         whole, (top, left) = self._cover(area), self._margins[:2]
         return whole.part(area.top + top, area.left + left, area.bottom + top, area.right + left)
 
-    def points(self, ys: ArrayLike, xs: ArrayLike) -> Array:
+    def points(self, ys: Array | Sequence[float], xs: Array | Sequence[float]) -> Array:
         """Image points of places in or near an area that has been read."""
         whole, (top, left) = self._cover(self.board), self._margins[:2]
         return whole.points(np.add(ys, top), np.add(xs, left))
@@ -194,8 +181,10 @@ class Sheet:
         (rows, columns), side = self.grid.mesh.shape, _TONE_CELL
         cells = self.picture(self.board, side).reshape(rows, side, columns, side, 3).swapaxes(1, 2)
         rim = round(side * (0.15 + 0.35 * self.structure.gap))
-        inner = cells[:, :, rim:-rim, rim:-rim].reshape(rows, columns, -1, 3)
-        grounds = np.median(inner[:, :, ::3], axis=2)
+        inner = cells[:, :, rim:-rim, rim:-rim]
+        # A bold digit can fill most of the middle.
+        around = np.concatenate([inner[:, :, [0, -1]], inner.swapaxes(2, 3)[:, :, [0, -1]]], 2)
+        grounds, inner = np.median(around, axis=(2, 3)), inner.reshape(rows, columns, -1, 3)
         strongest = np.sort(np.abs(inner - grounds[:, :, None]).max(3))[..., -_STRONGEST_PIXELS]
         return grounds, strongest / (np.maximum(grounds.max(2), strongest) + 16)
 

@@ -6,21 +6,18 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gridlens.shared.evidence import Evidence
 from gridlens.shared.parts import divides
 from gridlens.shared.structure import SURE, Cell, Edge, Structure
+from gridlens.vision import Array
 from gridlens.vision.clues.cells import CellReader
 from gridlens.vision.clues.labels import LabelReader
 from gridlens.vision.clues.sheet import COARSE_CELL, Sheet
 from gridlens.vision.reader.cell_channels import BLOCK, FALLING, LABELS, Content
 from gridlens.vision.reader.symbols import Symbol
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _FEWEST_LABELS = 3
 _SPLIT_CELLS = 0.1

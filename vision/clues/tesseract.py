@@ -5,19 +5,16 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 import pytesseract
 
 from gridlens.shared.errors import UsageError
+from gridlens.vision import Array
 from gridlens.vision.clues.colours import ground_and_ink
+from gridlens.vision.clues.sheet import Renamer, Sheet
 from gridlens.vision.reader.symbols import QUESTION, Symbol
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
-    from gridlens.vision.clues.sheet import Renamer, Sheet
 
 _PATCH = 44
 _REACH = 1.4

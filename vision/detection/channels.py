@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import cv2
 import numpy as np
 
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
+from gridlens.vision import Array
 
 STRIDE = 4
 """The network answers once for each square of so many pixels."""

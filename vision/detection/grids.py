@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.detection import channels
 from gridlens.vision.detection.maps import Maps
 from gridlens.vision.detection.surface import fitted
 from gridlens.vision.grid import SMALLEST, Family, Grid
 from gridlens.vision.inference import probability
 from gridlens.vision.mesh import Mesh, extended
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 MARGIN = 3
 """Cells around a mesh in which the play area may go on."""

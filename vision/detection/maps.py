@@ -6,18 +6,15 @@ import heapq
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.detection import channels
 from gridlens.vision.detection.channels import STRIDE
 from gridlens.vision.inference import infer_in_strips, probability
 from gridlens.vision.mesh import sample
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 MODEL = Path(__file__).with_name("grids.onnx")
 _CONTEXT = 64

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.detection.channels import LANE, STRIDE, USUAL_PITCH
 from gridlens.vision.detection.grids import MARGIN, adopted, grids_in, measured
 from gridlens.vision.detection.maps import Maps
@@ -16,9 +16,6 @@ from gridlens.vision.detection.surface import snapped
 from gridlens.vision.grid import Grid
 from gridlens.vision.mesh import Mesh, extended, unit_nodes
 from gridlens.vision.pyramid import Pyramid
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 FIRST_PIXELS = 350_000
 """Of the largest view that shows the whole picture."""

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.mesh import Mesh, extended, pose, transformed, unit_nodes
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
-    from gridlens.vision.pyramid import Pyramid
+from gridlens.vision.pyramid import Pyramid
 
 _CELLS_PER_KNOT, _MOST_SPANS = 2, 8
 _STIFFNESS = 0.4

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.marks.likelihood import FILLED
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _CLEARLY_NEARER = 0.7
 """The nearest colour is named only if it is this much nearer than the next."""

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from math import lgamma, log
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
+from gridlens.vision import Array
 
 FILLED, CROSSED, OPEN = "#", "x", "?"
 UNREAD = "!"

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.marks.likelihood import (
     CROSSED,
     FEWEST_CELLS,
@@ -23,9 +23,6 @@ from gridlens.vision.marks.likelihood import (
 from gridlens.vision.marks.patterns import is_highlight, is_pattern
 from gridlens.vision.marks.tones import contrast
 from gridlens.vision.reader.cell_channels import Shape
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _LIKELY, _UNLIKELY = 4.0, -8.0
 _SHAPE_PRIORS = {

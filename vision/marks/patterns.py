@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
+from gridlens.vision import Array
 
 _BLOCK_SIDES = (1, 2, 3, 4, 5)
 _FEWEST_IN_A_PATTERN = 8

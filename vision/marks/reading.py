@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Set
+from typing import NamedTuple
 
 import numpy as np
 
+from gridlens.shared.structure import Cell
+from gridlens.vision import Array
 from gridlens.vision.marks.inks import ink_letters, palette_levels
 from gridlens.vision.marks.likelihood import CROSSED, FEWEST_CELLS, FILLED, OPEN, UNREAD, Likelihood
 from gridlens.vision.marks.meanings import ColourGroup, colour_meanings, shape_meaning
@@ -21,17 +24,10 @@ from gridlens.vision.marks.tones import (
     tolerance,
 )
 from gridlens.vision.marks.windows import cut_cells, is_blank
+from gridlens.vision.mesh import Mesh
 from gridlens.vision.pyramid import Pyramid
 from gridlens.vision.reader.cell_channels import Shape
 from gridlens.vision.reader.cells import Cells, read_cells
-
-if TYPE_CHECKING:
-    from collections.abc import Set
-
-    from gridlens.shared.evidence import Array
-    from gridlens.vision.mesh import Mesh
-
-Cell = tuple[int, int]
 
 SMALLEST_CELL = 6
 """Pixels. In smaller cells a dot cannot be seen."""
@@ -49,7 +45,7 @@ _TRAINED_SHARES = np.array([0.6, 0.14, 0.11, 0.11, 0.04])
 """About how common each `Shape` is on the played boards of training."""
 _LOOK_RADIUS = 1.5
 """In tolerances: how far the cells of one look may be from its colour."""
-_DOUBTFUL = -1
+_DOUBTFUL, _CLUE = -1, -2
 
 
 class Marks(NamedTuple):
@@ -85,16 +81,15 @@ def read_marks(
         around = mesh.part(-1, -1, mesh.rows + 1, mesh.columns + 1)
         chances = (seen or read_cells(Pyramid(image), around)).shapes_of_marks(numbered)
         chances = _with_copies(chances, cells, playable & ~numbered)
-    shapes = np.full(mesh.shape, _DOUBTFUL)
+    shapes = np.full(mesh.shape, _CLUE)
     shapes[playable] = _sure_shapes(chances[playable])
     if np.mean(shapes[playable] == _DOUBTFUL) > _MOST_DOUBTFUL:
         return Marks(None)
     shapes[faint_shading(cells, shapes == Shape.SHADING, crayons=bool(palette))] = Shape.PLAIN
-    sight = _Sight(cells, chances, shapes, playable, numbered)
     likelihood = _likelihood(solution, playable)
-    if (marks := _meanings(sight, likelihood, palette)) is None:
+    if (marks := _meanings(cells, chances, shapes, numbered, likelihood, palette)) is None:
         return Marks(None)
-    doubtful = playable & (shapes == _DOUBTFUL) | greyed_out(cells, numbered)
+    doubtful = (shapes == _DOUBTFUL) | greyed_out(cells, numbered)
     unread = (marks == UNREAD) | (marks == OPEN) & doubtful
     if likelihood.filled is not None:
         is_wrong = (marks != OPEN) & ((marks == CROSSED) == likelihood.filled)
@@ -106,18 +101,15 @@ def read_marks(
     return Marks(board, tuple((row, column) for row, column in np.argwhere(unread).tolist()))
 
 
-class _Sight(NamedTuple):
-    """What the pixels of each cell show, before anything is given a meaning."""
-
-    cells: Array
-    chances: Array
-    shapes: Array
-    playable: Array
-    numbered: Array
-
-
-def _meanings(sight: _Sight, likelihood: Likelihood, palette: tuple[str, ...]) -> Array | None:
-    cells, chances, shapes, playable, numbered = sight
+def _meanings(
+    cells: Array,
+    chances: Array,
+    shapes: Array,
+    numbered: Array,
+    likelihood: Likelihood,
+    palette: tuple[str, ...],
+) -> Array | None:
+    playable = shapes != _CLUE
     plain, shaded = shapes == Shape.PLAIN, shapes == Shape.SHADING
     marks = np.full(shapes.shape, OPEN)
     for shape in set(Shape) - {Shape.PLAIN}:
@@ -143,7 +135,7 @@ def _meanings(sight: _Sight, likelihood: Likelihood, palette: tuple[str, ...]) -
     if paper is not None and np.count_nonzero(marks[shaded] == FILLED) >= FEWEST_CELLS:
         # Thorough shading shows no strokes, but its colour varies too much to form one look.
         smooth = plain & np.isin(marks, (OPEN, UNREAD)) & as_dark_as_shading(tones, shaded, paper)
-        scribbled = playable & (shapes == _DOUBTFUL) & inkier_than_signs(cells, shaded, signs)
+        scribbled = (shapes == _DOUBTFUL) & inkier_than_signs(cells, shaded, signs)
         dark = (smooth | scribbled) & (chances[..., Shape.SHADING] > _CONCEIVABLE)
         marks[dark] = UNREAD  # Darkness alone accuses nobody.
         shaded = shaded | likelihood.agreeing(dark, FILLED)
@@ -168,9 +160,8 @@ def _with_copies(chances: Array, cells: Array, bare: Array) -> Array:
     for shape in (Shape.CROSS, Shape.DOT):
         if (sure := bare & (chances[..., shape] > _SURE_TO_ACCUSE)).any():
             is_copy = (looks @ looks[sure][:_MOST_COMPARED].T).max(2) > _COPY
-            chances[bare & is_copy & ~sure & (chances[..., shape] > _CONCEIVABLE)] = np.eye(
-                len(Shape)
-            )[shape]
+            is_copy &= bare & ~sure & (chances[..., shape] > _CONCEIVABLE)
+            chances[is_copy] = np.eye(len(Shape))[shape]
     return chances
 
 

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import cv2
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.marks.windows import BLACK, CELL
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 SAME = 0.05
 """Tones that differ by less, as logarithms, are one colour: 16 levels near white, 4 near black."""

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import cv2
 import numpy as np
 
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
-    from gridlens.vision.mesh import Mesh
+from gridlens.vision import Array
+from gridlens.vision.mesh import Mesh
 
 CELL = 16
 """Pixels along a straightened cell."""

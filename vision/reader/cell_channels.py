@@ -6,12 +6,9 @@ Sides are counted top, left, bottom, right, and corners anticlockwise from the t
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
+from gridlens.vision import Array
 from gridlens.vision.detection import channels
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 CELL = 32
 """Pixels along a straightened cell."""

@@ -5,18 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.inference import costs_of, infer, probability
 from gridlens.vision.mesh import Mesh
+from gridlens.vision.pyramid import Pyramid
 from gridlens.vision.reader import cell_channels as channels
 from gridlens.vision.reader.cell_channels import CELL, Content, Shape
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
-    from gridlens.vision.pyramid import Pyramid
 
 MODEL = Path(__file__).with_name("cells.onnx")
 _MOST_CELLS = 500

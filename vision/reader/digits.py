@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
+from gridlens.vision import Array
 from gridlens.vision.inference import costs_of, infer_in_strips
 from gridlens.vision.reader import digit_channels as channels
 from gridlens.vision.reader.symbols import Symbol
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 FAINTEST = -7.0
 """Log odds below which no look reports anything."""

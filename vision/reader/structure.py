@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from gridlens.shared.evidence import Candidate
 from gridlens.shared.structure import SURE, Edge, Structure
+from gridlens.vision import Array
 from gridlens.vision.inference import costs_of
 from gridlens.vision.reader import cell_channels as channels
 from gridlens.vision.reader.cell_channels import Sign
 from gridlens.vision.reader.cells import Cells
 from gridlens.vision.reader.tints import CELL, tint_odds
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
 
 _NARROWEST_GAP = 0.17
 """In cells. Tiles that stand closer have no room for signs."""

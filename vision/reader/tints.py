@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from gridlens.shared.structure import SURE
-
-if TYPE_CHECKING:
-    from gridlens.shared.evidence import Array
+from gridlens.vision import Array
 
 CELL = 24
 """Pixels along a straightened cell."""
