@@ -52,11 +52,12 @@ def lacks_its_border(sheet: Sheet) -> Array:
     thinnest, next_thinnest, _, boldest = np.sort(borders)
     is_bordered = next_thinnest > max(_BOLD * np.median(lines), _LIGHTER * boldest)
     is_open = is_bordered and thinnest < _LIGHTER * next_thinnest
-    # A tight crop takes a part of the border with it.
+    # A tight crop takes a part of the border with it, or makes it seem to go on for ever.
     rows, columns = sheet.grid.mesh.shape
     middles = (
         [-_ROOM, rows / 2, rows + _ROOM, rows / 2],
         [columns / 2, -_ROOM, columns / 2, columns + _ROOM],
     )
     has_room = sheet.pyramid.holds(sheet.points(*middles))
+    is_open &= rows != columns or has_room.sum() > 1
     return np.asarray(np.equal(borders, thinnest) & is_open & has_room)

@@ -252,7 +252,8 @@ def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) 
         costs.setdefault(cells_of(entered & ~undecided), _UNUSUAL * bool(rank))
     if splits:
         costs.setdefault(frozenset(), _UNUSUAL)
-        costs.setdefault(cells_of(~splits[0] & ~undecided), _REVERSED)
+        if is_screenshot or (~usual).sum() != 1:
+            costs.setdefault(cells_of(~usual & ~undecided), _REVERSED)
     return Splits(
         [(cost, its) for its, cost in costs.items()],
         cells_of(undecided),
