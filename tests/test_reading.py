@@ -8,14 +8,9 @@ from pictures import CELL, SAMPLES, framed, only_result, plain_picture, plain_sc
 
 from gridlens.files.loading import load_picture
 from gridlens.pipeline import examine
-from gridlens.shared.budget import Budget
 from gridlens.shared.errors import UsageError
 from gridlens.shared.options import Options
 from gridlens.solve import Nonogram, solve
-from gridlens.vision.clues.likeness import discount_faint
-from gridlens.vision.clues.sheet import Sheet
-from gridlens.vision.detection.search import proposals
-from gridlens.vision.pyramid import Pyramid
 from training.camera import photograph
 from training.canvas import Canvas, Pen
 from training.fonts import OutlineFont
@@ -154,23 +149,6 @@ def test_handwritten_digits_are_not_givens(share):
     written = partly_played(np.random.default_rng(2), SUDOKU, solve(SUDOKU).solution, share)
     result = only_result(plain_picture(SUDOKU, written))
     assert (result.status, result.puzzle) == ("solved", SUDOKU)
-
-
-def test_a_pale_digit_counts_only_if_it_is_plainly_one():
-    scene = plain_scene(KUROMASU)
-    canvas, pen = Canvas(scene.image), Pen(OutlineFont(None), CELL // 2)
-    blanks = np.argwhere(np.array(KUROMASU.grid) == 0)[:2]
-    for row, column in blanks:
-        canvas.text("2", *scene.nodes[row, column] + CELL / 2, pen, (215, 215, 215))
-    image = framed(canvas.pixels)
-    pyramid = Pyramid(image)
-    sheet = Sheet(pyramid, proposals(pyramid)[0], Budget())
-    cells = {(int(symbol.y), int(symbol.x)): symbol for symbol in sheet.read(sheet.board)}
-    show_through, greyed = (cells[row, column] for row, column in blanks)
-    show_through.present, greyed.present = 2.0, 7.0
-    discount_faint(sheet, list(cells.values()))
-    assert not show_through.likely
-    assert greyed.present == 7.0
 
 
 def test_a_sudoku_is_found_by_its_boxes_alone():

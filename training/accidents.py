@@ -133,5 +133,5 @@ def tightly_framed(scene: Scene, rng: np.random.Generator, most: float = 0.3) ->
     """Cropped to the puzzle with a margin of `most` cells or less, as an exported image is."""
     area = scene.areas[0]
     boxes = np.array([area.grid.outline, *area.lanes])
-    margin = area.grid.pitch * most * rng.choice([0, 0.2, 0.5, 1]) + rng.choice([0, 1])
+    margin = area.grid.pitch * most * rng.choice([0, 0.2, 0.5, 1]) + rng.choice([-1, 0, 1])
     return scene.cropped((*boxes[:, :2].min(0) - margin, *boxes[:, 2:].max(0) + margin))

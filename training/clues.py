@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridlens.solve.puzzle import Run
-from gridlens.vision.reader.cell_channels import Content
+from gridlens.vision.reader.cell_channels import Content, Shape
 from training.boards import line_look, tile_gap
 from training.canvas import Box, Canvas, Colour, Pen, Symbol
 from training.cell_labels import UNKNOWN, CellLabels
@@ -202,11 +202,11 @@ def draw_cell_clues(
         x, y = grid.centre(row, column)
         text = "?" if number < 0 else f"{number:X}" if lettered and number < 16 else str(number)
         labels.number((row, column), Content.PRINTED, text)
-        labels["shape"][row, column] = UNKNOWN if style.circle else labels["shape"][row, column]
         if tile:
             canvas.box(grid.cell(row, column, tile_gap(style)), tile, style.rounding)
         if style.circle:
             canvas.circle(x, y, style.circle * cell - ring / 2, ink, ring)
+            labels["shape"][row, column] = Shape.DOT if number > 0 else UNKNOWN
         if number < 0 and style.circle:
             canvas.symbols.append(Symbol("?", x, y, cell * 0.5, cell * 0.5))
         else:

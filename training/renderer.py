@@ -47,7 +47,7 @@ def painted(
     style = varied(
         random_style(rng, puzzle, medium, cell * (1 + 0.4 * in_one_box), fonts), rng, in_one_box
     )
-    if isinstance(puzzle, Nonogram) and rng.random() < 0.09:
+    if isinstance(puzzle, Nonogram) and rng.random() < 0.12:
         return draw_with_ruled_strips(rng, puzzle, marks, style)
     return draw_scene(rng, puzzle, marks, style=style, margin=1 if soup else rng.choice([1, 4]))
 

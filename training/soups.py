@@ -54,7 +54,7 @@ def _nonogram(rng: np.random.Generator, side: int) -> Soup:
         marks = tuple(map("".join, np.where(slips, rng.choice(kinds, cells.shape), cells)))
     if marks and rng.random() < 0.4:
         marks = tuple(row.replace("x", "?") for row in marks)
-    if rng.random() < 0.25:
+    if rng.random() < 0.3:
         puzzle, marks = _with_even_rim(rng, puzzle, marks)
     if rng.random() < 0.55:
         return puzzle, marks
@@ -81,9 +81,11 @@ def _with_even_rim(
     """Some outer lines are all empty or all filled, and marked so."""
     clues = [list(puzzle.rows), list(puzzle.columns)]
     cells = np.array([list(row) for row in marks or ("?" * puzzle.width,) * puzzle.height])
+    is_framed = rng.random() < 0.3  # It then looks like a strip between the clues and the board.
     for axis, end in product((0, 1), (0, -1)):
-        lines, filled = np.moveaxis(cells, axis, 0), rng.random() < 0.4 and bool(marks)
-        if rng.random() < 0.5:
+        lines, is_strip = np.moveaxis(cells, axis, 0), is_framed and not end
+        filled = is_strip or (rng.random() < 0.4 and bool(marks))
+        if is_strip or rng.random() < 0.5:
             clues[axis][end] = (Run(lines.shape[1]),) * filled
             lines[end] = ("a" if puzzle.palette else "#") if filled else rng.choice(list("xxx?"))
     return Nonogram(clues[0], clues[1], puzzle.palette), tuple(map("".join, cells))

@@ -72,7 +72,10 @@ def _for_the_user_to_fill(
 def _audited(choice: Choice, sheet: Sheet) -> Choice:
     reading = choice.reading
     in_doubt = reading.has_lookalikes or not rules.is_flawless(choice)
-    read, settled = {*reading.puzzle.clues(), *choice.puzzle.clues()}, rules.is_settled(choice)
+    read = {*reading.puzzle.clues(), *choice.puzzle.clues()}
+    # A repair can make up for a line that was read as empty because something covers it.
+    has_blank = not all(its[0].clue for its in reading.candidates.values())
+    settled = rules.is_flawless(choice) if has_blank else rules.is_settled(choice)
     evidence = audit(sheet, reading.evidence, read, in_doubt=in_doubt, settled=settled)
     return replace(choice, reading=replace(reading, evidence=evidence))
 

@@ -21,7 +21,7 @@ from gridlens.vision.clues.handwriting import (
     players_odds,
     written_odds,
 )
-from gridlens.vision.clues.likeness import consult_twins, crisp, discount_faint
+from gridlens.vision.clues.likeness import consult_twins, crisp
 from gridlens.vision.clues.numbers import Slot, Spelling
 from gridlens.vision.clues.roles import Splits, has_odd_ink, split_by_look
 from gridlens.vision.clues.sheet import SURELY_MARKED, Sheet, close_views
@@ -130,7 +130,6 @@ class CellReader:
             symbol.present -= self.sheet.marked(symbol)
         symbols = self.sheet.named(seen)
         consult_twins(self.sheet, symbols)
-        discount_faint(self.sheet, symbols)
         for ring in (its for its in symbols if its.value == QUESTION):
             ring.present += self._ring_odds(ring)
         by_cell = defaultdict(list)

@@ -18,6 +18,8 @@ _DISTINCT, _DISTINCT_IF_BALANCED = 28.0, 10.0
 """Colours nearer than this in RGB are one colour, unless the totals of each agree exactly."""
 _APART, _APART_IF_BALANCED = 5.0, 3.0
 """Standard deviations between two colours. Totals that agree exactly are evidence too."""
+_BY_LUCK = 4
+"""The totals of so few numbers often agree by chance."""
 _FRINGE = 100.0
 """The most that subpixel rendering changes an ink, in RGB."""
 _MOST_PALETTES = 4
@@ -118,9 +120,10 @@ def _least_distance(colours: Sequence[Array]) -> float:
 def _stand_apart(features: Array, labels: Array, centres: Array, balanced: bool) -> bool:
     """Whether every two groups are far apart for how much colours scatter in that direction."""
     scatter = features - centres[labels]
-    least, apart = (_DISTINCT_IF_BALANCED, _APART_IF_BALANCED) if balanced else (_DISTINCT, _APART)
-    for first, second in combinations(centres, 2):
+    apart, sizes = _APART_IF_BALANCED if balanced else _APART, np.bincount(labels)
+    for (first, some), (second, others) in combinations(zip(centres, sizes, strict=True), 2):
         distance = np.linalg.norm(first - second)
+        least = _DISTINCT_IF_BALANCED if balanced and min(some, others) > _BY_LUCK else _DISTINCT
         if distance < max(least, apart * np.std(scatter @ (first - second)) / (distance + 1)):
             return False
     return True
@@ -164,7 +167,9 @@ def tintings(
             shades = ([np.median(its[first[g]], axis=0) for g in groups] for its in (grounds, inks))
             palette = _palette(max(shades, key=_least_distance))
             tinting = Tinting(palette, dict(zip(digits, costs, strict=True)))
-            found.setdefault((labels[:, None] == labels).tobytes(), tinting)
+            # JPEG smears inks over their grounds, which then group alike but name digits wrongly.
+            named = costs[first].argmin(1)
+            found.setdefault((named[:, None] == named).tobytes(), tinting)
             if not imbalance and _least_distance(list(centres)) > _DISTINCT:
                 break
     # Merging two true colours keeps the balance, so a finer palette must come first.

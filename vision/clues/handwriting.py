@@ -47,7 +47,7 @@ _SAME_HEIGHT, _TALLER = 0.1, 0.15
 
 def pen_prior(odds: Sequence[float]) -> float:
     """What to add to each digit's log odds of being handwritten, given those of all."""
-    return 0.0 if sum(its > 1 for its in odds) > 1 else _UNWRITTEN
+    return 0.0 if sum((its > 1) + (its > _MOST_ODDS) for its in odds) > 1 else _UNWRITTEN
 
 
 def _traits(sheet: Sheet, digits: Sequence[Symbol]) -> Array:
@@ -117,20 +117,12 @@ def _twin_odds(likeness: Array, values: Array, heights: Array, odds: Array) -> A
     return np.asarray(_TWIN_ODDS * trust * shift * has_twin)
 
 
-def _pen_odds(traits: Array, written: Array) -> Array:
-    """Where there is too little print to compare with, the ink of the pen is all that shows."""
-    if written.sum() < _FEWEST_WRITTEN:
-        return np.zeros(len(traits))
-    alike = _fit(traits, written, _HAND_SCATTER) - _fit(traits, written, _ANY_HAND_SCATTER)
-    return np.asarray(np.clip(alike[:, _INK].sum(1), -_MOST_ODDS, _MOST_ODDS))
-
-
 def _odds(traits: Array, likeness: Array, values: Array, seen: Array) -> Array:
     odds = seen
     for _ in range(_ROUNDS):
         printed, written = odds < 0, odds > 0
         if printed.sum() < _FEWEST_PRINTED:
-            return odds if odds is not seen else seen + _pen_odds(traits, written)
+            break
         twins = _twin_odds(likeness, values, traits[:, _HEIGHT], odds)
         as_print = _fit(traits, printed, _PRINT_SCATTER)
         shift = _fit(traits, printed, _ANY_HAND_SCATTER) - as_print

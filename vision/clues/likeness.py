@@ -9,7 +9,7 @@ import numpy as np
 
 from gridlens.vision import Array
 from gridlens.vision.clues.sheet import Sheet
-from gridlens.vision.reader.symbols import PLAINLY_PRESENT, Symbol
+from gridlens.vision.reader.symbols import Symbol
 
 _SMALLEST_PIXELS = 8
 _PLAIN = 5.0
@@ -20,8 +20,6 @@ _ALIKE = 0.88
 """The least correlation between two prints of one digit."""
 _MOST_ODDS = 4.0
 """Blur makes different digits alike too, so twins may shift a cost by no more than this."""
-_FAINT = 0.5
-"""The share of the paler digits' contrast below which a mark is too faint to be one of them."""
 
 
 def looks_of(sheet: Sheet, digits: Sequence[Symbol], blur: float = 0) -> Array:
@@ -49,22 +47,6 @@ def consult_twins(sheet: Sheet, symbols: Sequence[Symbol]) -> None:
     shift = weights @ np.minimum(costs, _MOST_ODDS) / (weights.sum(1, keepdims=True) + 1)
     for i, shifted in zip(doubtful, costs[doubtful] + shift, strict=True):
         digits[i].costs = (shifted + np.logaddexp.reduce(-shifted)).tolist()
-
-
-def discount_faint(sheet: Sheet, symbols: Sequence[Symbol]) -> None:
-    """Make less of what has little of the other digits' ink, such as grain or show-through.
-
-    What is plainly a digit stays one however pale, since apps grey their finished clues.
-    """
-    plain = np.array([symbol.present > PLAINLY_PRESENT for symbol in symbols], bool)
-    likely = np.array([symbol.likely for symbol in symbols], bool)
-    if plain.all() or likely.sum() < _FEWEST:
-        return
-    grey = sheet.patches(symbols, 6, 10, 1.0).mean(3)
-    contrast = np.ptp(grey, axis=(1, 2)) / (grey.max(axis=(1, 2)) + 16)
-    lack = 1 - contrast / (_FAINT * np.quantile(contrast[likely], 0.2) + 1e-6)
-    for symbol, its in zip(symbols, np.where(plain, 0, lack).tolist(), strict=True):
-        symbol.present -= _BEYOND_DOUBT * max(its, 0)
 
 
 def crisp(sheet: Sheet, digits: Sequence[Symbol]) -> bool:

@@ -235,7 +235,9 @@ def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) 
     if len(digits) > 1:
         is_full = sheet.board.cell_count - len(digits) < _FEWEST_BLANK
         splits.append(_by_size(np.array([its.height for its in digits])) & is_full)
-        splits.append(_by_weight(_weights(sheet, digits, grounds, inks), values))
+        weak = _by_weight(_weights(sheet, digits, grounds, inks), values)
+        # In a photo, light and blur make a digit or two bolder or thinner than the rest.
+        splits.append(weak & (is_screenshot or min(weak.sum(), (~weak).sum()) >= _FEWEST_SLIGHT))
     splits = [its for its in splits if its.sum() > (not is_screenshot)]
     usual = splits[0] if splits else np.zeros_like(coloured)
     odd = _of_their_own(inks, usual)
@@ -252,8 +254,7 @@ def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) 
         costs.setdefault(cells_of(entered & ~undecided), _UNUSUAL * bool(rank))
     if splits:
         costs.setdefault(frozenset(), _UNUSUAL)
-        if is_screenshot or (~usual).sum() != 1:
-            costs.setdefault(cells_of(~usual & ~undecided), _REVERSED)
+        costs.setdefault(cells_of(~usual & ~undecided), _REVERSED)
     return Splits(
         [(cost, its) for its, cost in costs.items()],
         cells_of(undecided),

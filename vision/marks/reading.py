@@ -19,7 +19,6 @@ from gridlens.vision.marks.tones import (
     faint_shading,
     greyed_out,
     group_tones,
-    inkier_than_signs,
     levels,
     tolerance,
 )
@@ -135,8 +134,7 @@ def _meanings(
     if paper is not None and np.count_nonzero(marks[shaded] == FILLED) >= FEWEST_CELLS:
         # Thorough shading shows no strokes, but its colour varies too much to form one look.
         smooth = plain & np.isin(marks, (OPEN, UNREAD)) & as_dark_as_shading(tones, shaded, paper)
-        scribbled = (shapes == _DOUBTFUL) & inkier_than_signs(cells, shaded, signs)
-        dark = (smooth | scribbled) & (chances[..., Shape.SHADING] > _CONCEIVABLE)
+        dark = smooth & (chances[..., Shape.SHADING] > _CONCEIVABLE)
         marks[dark] = UNREAD  # Darkness alone accuses nobody.
         shaded = shaded | likelihood.agreeing(dark, FILLED)
         marks[shaded] = FILLED

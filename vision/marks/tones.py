@@ -22,8 +22,6 @@ _ERASED = 0.35
 """Shading with less than this share of the usual darkness has been rubbed out."""
 _AS_DARK = 0.7
 """Cells shaded by one hand seldom have less than this share of the usual darkness."""
-_INKIER = 1.15
-"""How much more ink than the boldest cross makes a doubtful scribble shading."""
 _GREYED = 0.35
 """The share of the usual contrast below which a number has been greyed out."""
 _LONE_SHADING = 0.15
@@ -71,23 +69,12 @@ def greyed_out(cells: Array, numbered: Array) -> Array:
     return np.asarray(numbered & (boldness < _GREYED * np.median(boldness[numbered])))
 
 
-def _darker_than_neighbours(cells: Array) -> Array:
-    means = _inside(cells, 2).mean((3, 4))
-    return np.asarray(cv2.dilate(means, _AROUND) - means)
-
-
-def inkier_than_signs(cells: Array, shaded: Array, signs: Array) -> Array:
-    """The cells with about as much ink as shading, and clearly more than any cross or dot."""
-    ink = _darker_than_neighbours(cells).max(2)
-    least = max(_AS_DARK * np.median(ink[shaded]), _INKIER * ink[signs].max(initial=0))
-    return np.asarray(ink > least)
-
-
 def faint_shading(cells: Array, shaded: Array, crayons: bool) -> Array:
     """The shaded cells that are too pale to be meant. Crayons differ, so they are not compared."""
     if not shaded.any():
         return shaded
-    darker = _darker_than_neighbours(cells)
+    means = _inside(cells, 2).mean((3, 4))
+    darker = cv2.dilate(means, _AROUND) - means
     if shaded.sum() <= 2:
         return np.asarray(shaded & (darker.mean(2) < _LONE_SHADING))
     darkness, amid = darker.max(2), cv2.erode(shaded.astype(np.uint8), _AROUND) > 0

@@ -14,12 +14,10 @@ from gridlens.vision.inference import costs_of
 from gridlens.vision.reader import cell_channels as channels
 from gridlens.vision.reader.cell_channels import Sign
 from gridlens.vision.reader.cells import Cells
-from gridlens.vision.reader.tints import CELL, tint_odds
+from gridlens.vision.reader.tints import tint_odds
 
 _NARROWEST_GAP = 0.17
 """In cells. Tiles that stand closer have no room for signs."""
-_SAME_GREY = 3
-"""In levels."""
 _SIGNS = {Sign.NONE: "", Sign.SMALLER: "<", Sign.LARGER: ">", Sign.OTHER: "?"}
 _FROM_BEYOND = [Sign.NONE, Sign.LARGER, Sign.SMALLER, Sign.OTHER]
 Place = TypeVar("Place")
@@ -49,24 +47,11 @@ def structure_of(seen: Cells, picture: Array) -> Structure:
         tints=_by_place(edges, tint_odds(picture)),
         falling=_by_place(cells, seen.odds(channels.FALLING)),
         rising=_by_place(cells, seen.odds(channels.RISING)),
-        blocks=_by_place(cells, _block_odds(seen, picture)),
+        blocks=_by_place(cells, seen.odds(channels.BLOCK)),
         marks=_by_place(edges, marks),
         signs={edges[at]: _readings(signs[at]) for at in np.flatnonzero(marks > -SURE / 2)},
         gap=gap * (gap >= _NARROWEST_GAP),
     )
-
-
-def _block_odds(seen: Cells, picture: Array) -> Array:
-    """A grey cell may be a block or be highlighted, but those of the very same grey are alike."""
-    odds = np.clip(seen.odds(channels.BLOCK), -SURE, SURE)
-    if odds.max() <= 0:
-        return odds
-    middles = picture.reshape(len(odds), CELL, -1, CELL, 3)[:, 4:-4:2, :, 4:-4:2]
-    colours = np.median(middles, axis=(1, 3)).astype(int) // _SAME_GREY @ (1 << 16, 1 << 8, 1)
-    is_split = seen.odds(channels.FALLING) > 0
-    groups = np.unique(2 * colours + is_split, return_inverse=True)[1].ravel()
-    usual = np.bincount(groups, odds.ravel()) / np.bincount(groups)
-    return np.asarray((odds + usual[groups].reshape(odds.shape)) / 2)
 
 
 def _either_side(by_side: Array) -> tuple[Array, Array]:
