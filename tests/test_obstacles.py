@@ -13,9 +13,12 @@ from gridlens.solve.coach.checking import check
 from gridlens.vision.audit.obstacles import seem_cut
 from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.detection.search import placed
+from gridlens.vision.grid import Grid
+from gridlens.vision.mesh import Mesh, unit_nodes
 from gridlens.vision.pyramid import Pyramid
 from gridlens.vision.reader.cell_channels import CUTS
 from gridlens.vision.reader.cells import Cells
+from training.camera import photograph
 from training.canvas import Canvas, Pen
 from training.fonts import OutlineFont
 from training.puzzles import partly_played
@@ -244,3 +247,25 @@ def test_a_square_board_is_cut_both_ways_or_not_at_all(shape, seen, cut):
     scores = np.full((*shape, CUTS.stop), -5.0)
     scores[..., np.add(seen, CUTS.start)] = 5
     assert np.flatnonzero(seem_cut(Cells(scores))).tolist() == cut
+
+
+@pytest.mark.parametrize(("left", "is_unsure"), [(1.0, True), (7.0, False)])
+def test_a_square_board_may_have_a_row_more_if_it_may_have_a_column_more(left, is_unsure):
+    costs = np.array([(6, 1.0), (6, left), (6, 7), (6, 7)])
+    grid = Grid(Mesh(unit_nodes(4, 4)), 1.0, np.array([1, 0, 0]), np.array([1, 1, 0, 0]), costs)
+    assert grid.unsure_edges[0, 1] == grid.unsure_edges.any() == is_unsure
+
+
+def test_a_bold_digit_or_two_in_a_photo_are_no_entries():
+    scene = plain_scene(SUDOKU)
+    canvas, grid = Canvas(scene.image), scene.areas[0].grid
+    for row, column in np.argwhere(SUDOKU.grid)[[0, 9]]:
+        x, y = np.rint(grid.centre(row, column)).astype(int)
+        digit = canvas.pixels[y - 13 : y + 13, x - 13 : x + 13]
+        digit[:] = cv2.erode(digit, np.ones((2, 2), np.uint8))
+    rng = np.random.default_rng(0)
+    photo, _ = photograph(
+        framed(canvas.pixels), rng, cell_pixels_in=CELL, cell_pixels_out=40, tilt=15, rotation=4
+    )
+    result = only_result(photo)
+    assert (result.status, result.puzzle, result.evidence.roles) == ("solved", SUDOKU, ())

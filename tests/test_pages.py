@@ -99,10 +99,7 @@ def test_skipped_is_always_in_the_json(gridlens_command):
     assert gridlens_command("solve", "one.png", "--json").lines[0]["skipped"] == []
 
 
-TOO_NEAR = pytest.mark.xfail(strict=True, reason="A digit of it is read, and then repaired away.")
-
-
-@pytest.mark.parametrize("above", [pytest.param(0.9, marks=TOO_NEAR), 1.2])
+@pytest.mark.parametrize("above", [0.9, 1.2])
 def test_a_caption_above_the_clues_is_no_clue(above):
     scene = plain_scene(CAT, holder="nothing")
     canvas, lanes = Canvas(framed(scene.image, 2 * CELL)), scene.areas[0].lanes[CAT.height :]

@@ -10,7 +10,7 @@ from gridlens.files.loading import load_picture
 from gridlens.pipeline import examine
 from gridlens.shared.errors import UsageError
 from gridlens.shared.options import Options
-from gridlens.solve import Nonogram, solve
+from gridlens.solve import Nonogram, Run, solve
 from training.camera import photograph
 from training.canvas import Canvas, Pen
 from training.fonts import OutlineFont
@@ -127,6 +127,14 @@ def test_one_wrong_digit_does_not_cost_a_small_puzzle_its_colours():
     misprint = puzzle.with_clues({"r1": (first._replace(length=first.length + 2), *rest)})
     result = only_result(plain_picture(misprint))
     assert (result.status, len(result.puzzle.palette)) == ("unsolvable", 2)
+
+
+def test_two_numbers_in_a_slightly_other_shade_are_no_colour_of_their_own():
+    rows = [[(3, 0), (2, 1)]] * 2 + [[(2, 1), (3, 0)]] * 2 + [[(1, 2)]]
+    columns = [[(2, 0), (2, 1)]] * 2 + [[(4, 0)], [(2, 1), (2, 0)], [(2, 1), (2, 0)], [(1, 2)]]
+    rows, columns = ([[Run(*run) for run in line] for line in its] for its in (rows, columns))
+    result = only_result(plain_picture(Nonogram(rows, columns, ("#d02020", "#2040d0", "#d82828"))))
+    assert (result.status, len(result.puzzle.palette)) == ("solved", 2)
 
 
 def test_colour_alone_parts_the_numbers_of_a_row():

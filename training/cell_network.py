@@ -31,9 +31,9 @@ _POOLED = {"browser": 13, "lookalike": 6, "terminal": 1}
 """The sources that are drawn ahead."""
 _FIELDS = LABELLED.names or ()
 _BOARDS = {
-    ("nonogram", 8): 24, ("kuromasu", 8): 11, ("hitori", 7): 13, ("sudoku", 9): 26, ("sudoku", 6): 2,
-    ("jigsaw", 8): 4, ("killer", 6): 4, ("killer", 9): 5, ("calcudoku", 7): 9, ("futoshiki", 6): 8,
-    ("suguru", 8): 7, ("kakuro", 6): 2, ("kakuro", 9): 8,
+    ("nonogram", 8): 24, ("kuromasu", 8): 11, ("hitori", 7): 13, ("sudoku", 9): 26,
+    ("sudoku", 6): 2, ("jigsaw", 8): 4, ("killer", 6): 4, ("killer", 9): 5, ("calcudoku", 7): 9,
+    ("futoshiki", 6): 8, ("suguru", 8): 7, ("kakuro", 6): 2, ("kakuro", 9): 8,
 }  # fmt: skip
 """How often each kind is painted, and at what size."""
 _PLAYED = ("nonogram", "kuromasu", "hitori", "sudoku")

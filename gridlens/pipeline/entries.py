@@ -35,7 +35,7 @@ def _mark(readings: Sequence[Candidate], symbols: Sequence[str], right: str) -> 
 
 
 def with_entries(result: PuzzleResult) -> PuzzleResult:
-    """The solution can make a doubtful entry unread, but never changes one."""
+    """The solution has a say in whether a doubtful entry is read, but never changes one."""
     puzzle, seen = result.puzzle, result.evidence.entries if result.evidence else {}
     closed, symbols = puzzle.marking.closed, list(puzzle.position().words)
     solution = result.only_solution

@@ -170,7 +170,8 @@ def tintings(
             # JPEG smears inks over their grounds, which then group alike but name digits wrongly.
             named = costs[first].argmin(1)
             found.setdefault((named[:, None] == named).tobytes(), tinting)
-            if not imbalance and _least_distance(list(centres)) > _DISTINCT:
+            is_lucky = np.bincount(labels).min() <= _BY_LUCK
+            if not imbalance and not is_lucky and _least_distance(list(centres)) > _DISTINCT:
                 break
     # Merging two true colours keeps the balance, so a finer palette must come first.
     return sorted(found.values(), key=lambda tinting: -len(tinting.palette))[:_MOST_PALETTES]

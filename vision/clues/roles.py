@@ -153,14 +153,6 @@ def _by_ground(grounds: Array, blanks: Array, cells: int) -> tuple[Array, Array]
     return plain, ~shaded & ~plain
 
 
-def _seen_through(highlighted: Array, cells: Array, clues: Array, grounds: Array) -> Array:
-    """Which highlighted digits are in line with clues whose own shade shows through it."""
-    usual = _alike(grounds[clues], grounds[clues], _EVEN).sum(1).argmax()
-    tinted = clues & ~_alike(grounds, grounds[clues][[usual]])[:, 0]
-    in_line = (cells[:, None] == cells[tinted]).sum(1).max(1)
-    return np.asarray(highlighted & (in_line >= 2))
-
-
 def _is_a_pattern(shaded: Array) -> bool:
     """Whether boxes, or a selected cell's row and column, are shaded. Clues are scattered."""
     changes = np.concatenate([np.diff(shaded, axis=axis).ravel() for axis in (0, 1)])
@@ -211,9 +203,7 @@ def _by_shade(sheet: Sheet, cells: Sequence[Cell], shades: Array) -> tuple[Array
     shaded[tuple(np.transpose(cells))] = ~unshaded
     if blank.sum() < _FEWEST_BLANK and _is_a_pattern(shaded):
         return np.zeros_like(unshaded), np.zeros_like(unshaded)
-    if highlighted.any():
-        unshaded |= _seen_through(highlighted, np.array(cells), ~unshaded & ~highlighted, shades)
-    return unshaded, highlighted & ~unshaded
+    return unshaded, highlighted
 
 
 def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) -> Splits:
