@@ -42,6 +42,7 @@ def in_plain_cells(reading: Interpretation) -> Interpretation:
     """With the objections of a kind that has nothing but a number in the middle of some cells."""
     drawn = structure_in(reading.evidence)
     flaws = [*cages(drawn), *regions(drawn), *split_cells(drawn), *[MARKS] * drawn.has_signs]
+    flaws += marks(reading.evidence)
     if shape := box_shape(drawn.walls):
         if drawn.height == drawn.width == shape[0] * shape[1]:
             flaws.append(BOXES)

@@ -3,20 +3,30 @@
 import cv2
 import numpy as np
 import pytest
-from pictures import BLACK, CELL, WHITE, framed, only_result, plain_scene, sample_puzzle
+from pictures import (
+    BLACK,
+    CELL,
+    WHITE,
+    framed,
+    only_result,
+    plain_picture,
+    plain_scene,
+    sample_puzzle,
+    written_in,
+)
 
 from gridlens.pipeline import examine
 from gridlens.shared.budget import Budget
 from gridlens.shared.options import Options
 from gridlens.solve import solve
 from gridlens.solve.coach.checking import check
-from gridlens.vision.audit.obstacles import seem_cut
+from gridlens.vision.audit.obstacles import covered_cells, seem_cut
 from gridlens.vision.clues.sheet import Sheet
 from gridlens.vision.detection.search import placed
 from gridlens.vision.grid import Grid
 from gridlens.vision.mesh import Mesh, unit_nodes
 from gridlens.vision.pyramid import Pyramid
-from gridlens.vision.reader.cell_channels import CUTS
+from gridlens.vision.reader.cell_channels import CHANNELS, COVERED, CUTS, Content
 from gridlens.vision.reader.cells import Cells
 from training.camera import photograph
 from training.canvas import Canvas, Pen
@@ -269,3 +279,44 @@ def test_a_bold_digit_or_two_in_a_photo_are_no_entries():
     )
     result = only_result(photo)
     assert (result.status, result.puzzle, result.evidence.roles) == ("solved", SUDOKU, ())
+
+
+def test_an_entry_under_a_black_box_of_its_cells_size_is_unread():
+    marks = [list(row) for row in solve(SUDOKU).solution]
+    for row, column in SUDOKU.marking.closed:
+        marks[row][column] = "?"
+    scene, cell = written_in(SUDOKU, marks), tuple(np.argwhere(np.equal(SUDOKU.grid, 0))[3])
+    Canvas(scene.image).box(scene.areas[0].grid.cell(*cell, 2), (45, 45, 45))
+    result = only_result(framed(scene.image))
+    assert result.status == "solved" and cell in result.unread
+
+
+def test_a_kuromasu_with_dots_on_its_edges_is_a_variant():
+    scene = plain_scene(KUROMASU)
+    canvas = Canvas(scene.image)
+    for row, column in [(0, 2), (2, 4), (3, 1), (4, 6), (6, 3), (7, 7)]:
+        canvas.circle(*scene.nodes[row : row + 2, column].mean(0), 4.5, BLACK)
+    result = only_result(framed(canvas.pixels))
+    assert (result.status, result.rules) == ("unsure", ("unexplained-marks",))
+
+
+@pytest.mark.parametrize(("badges", "covered"), [(1, 1), (3, 0)])
+def test_several_numbers_on_discs_are_clues_and_no_badges(badges, covered):
+    scores = np.full((7, 7, CHANNELS), -5.0)
+    scores[..., Content.NONE] = 5
+    scores[3, : 2 * badges : 2, [Content.PRINTED, COVERED]] = 12
+    assert covered_cells(Cells(scores)).sum() == covered
+
+
+def test_a_size_with_width_and_height_exchanged_is_not_blamed_on_a_fold():
+    scene = plain_scene(sample_puzzle("sgt-range"))
+    corners = tuple(map(tuple, scene.nodes[[0, 0, -1, -1], [0, -1, -1, 0]] + CELL))
+    result = only_result(framed(scene.image), corners=corners, size=(6, 9))
+    assert "other-size" in result.rules and not {"fold", "covered"} & set(result.rules)
+
+
+def test_every_grid_of_a_mirrored_picture_is_read():
+    scenes = [plain_picture(puzzle) for puzzle in (SUDOKU, KUROMASU)]
+    height = min(map(len, scenes))
+    picture = np.hstack([scene[:height] for scene in scenes])[:, ::-1]
+    assert {its.puzzle for its in examine(picture, Options()).puzzles} == {SUDOKU, KUROMASU}

@@ -93,7 +93,7 @@ def verdict_lines(task: Task, result: PuzzleResult, number: int | None) -> list[
     if (more := len(result.doubts) - _MOST_DOUBTS) > 0:
         details.append(f"{more} more {'is' if more == 1 else 'are'} in less doubt.")
     if result.status == "unsure":
-        details.append("If every clue is read right, add --accept.")
+        details.append("If the puzzle is whole and every clue is read right, add --accept.")
     if result.doubts:
         details.append("Put in what the picture shows, and run:")
         details.append(INDENT + _command_that_settles(task, result, number))

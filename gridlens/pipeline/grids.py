@@ -39,15 +39,16 @@ NOTHING_FOUND = (
 def find_puzzles(image: Array, options: Options) -> tuple[list[PuzzleResult], tuple[Skipped, ...]]:
     """The puzzles and the other grids, each in reading order."""
     pyramid, kinds, rename = Pyramid(image), kinds_named(options.kind), _engine(options.ocr)
-    numbers = count(1)
+    numbers, is_flipped = count(1), False
 
     def read(grid: Grid) -> Seen:
+        nonlocal is_flipped
         sheet = Sheet(pyramid, grid, Budget(), rename=rename)
         result, number = read_grid(sheet, kinds, options), next(numbers)
         layout = likely_layouts(grid, ("lines", "cells"))[0]
         is_unread = result.status == "unsure" if result else not sheet.is_foreign
-        if number == 1 and is_unread and is_mirrored(sheet, layout):
-            flipped = Sheet(pyramid, grid.mirrored(), Budget(), rename=rename)
+        if (number == 1 or is_flipped) and is_unread and is_mirrored(sheet, layout):
+            is_flipped, flipped = True, Sheet(pyramid, grid.mirrored(), Budget(), rename=rename)
             if mirrored := read_grid(flipped, kinds, options):
                 sheet, result = flipped, replace(mirrored, notes=(_MIRRORED, *mirrored.notes))
         if options.debug:

@@ -19,6 +19,8 @@ from gridlens.vision.marks.windows import CELL, cut_cells, is_blank
 
 _FULL = 0.66
 """The share of cells with a number."""
+_FITTING = 0.55
+"""The least `Grid.certainty` of a given grid that has the picture's own cells."""
 
 
 def audit(
@@ -70,6 +72,9 @@ def _with_obstacles(sheet: Sheet, evidence: Evidence, read: Set[str]) -> Evidenc
         suspicions += obstacles.seams(mesh, seen)
     else:
         suspicions += obstacles.drawings(mesh, seen)
+    if sheet.grid.is_given and sheet.grid.certainty < _FITTING:
+        # Lines that run through the given cells pass for covers and folds.
+        hidden, suspicions = {}, [obstacles.other_size(mesh)]
     covered = np.argwhere(obstacles.unvouched_cells(seen, bool(evidence.givens))).tolist()
     return replace(
         evidence,

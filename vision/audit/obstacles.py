@@ -23,20 +23,27 @@ _FEW_BLOTS, _BLOTS_PER_CLUE = 3, 0.4
 UNCOVER = "Take the picture again without it, or give what is there yourself."
 _GIVE = "Give the clue that is printed there, if there is one."
 _SEAM = "two-grids"
-_FLATTEN = "Flatten the page and take the picture again. If nothing is hidden, accept the reading."
+_FLATTEN = "Flatten the page and take a sharp picture. If nothing is hidden, accept the reading."
 _SCROLL = "Scroll or move back until the whole puzzle shows. If it does, accept the reading."
+
+
+def _cover_chances(seen: Cells) -> Array:
+    """One number on a disc is a badge. Several are how the board shows its clues."""
+    chances, numbered = seen.chances(channels.COVERED), seen.contents.argmin(2) == Content.PRINTED
+    badges = cv2.connectedComponents((numbered & (chances > LIKELY)).view(np.uint8))[0] - 1
+    return np.asarray(chances * ~(numbered & (badges >= _FEWEST_DRAWINGS)))
 
 
 def covered_cells(seen: Cells) -> Array:
     """The ends of a toast are less plain than its middle."""
-    chances = seen.chances(channels.COVERED)
+    chances = _cover_chances(seen)
     return np.asarray(_grown(chances > LIKELY, 3, 3) & (chances > _CONCEIVABLE))
 
 
 def unvouched_cells(seen: Cells, is_written_in: bool) -> Array:
     """Where no mark is believed. A dark toast can pass for filled cells, but not for numbers."""
     least = _POSSIBLE if is_written_in else _CONCEIVABLE
-    return np.asarray(covered_cells(seen) | _grown(seen.chances(channels.COVERED) > least, 1, 3))
+    return np.asarray(covered_cells(seen) | _grown(_cover_chances(seen) > least, 1, 3))
 
 
 def _grown(cells: Array, rows: int, columns: int) -> Array:
@@ -55,7 +62,7 @@ def unread_cells(mesh: Mesh, seen: Cells, read: Container[str]) -> list[Flaw]:
     signs = (unread & (seen.shapes[..., [Shape.CROSS, Shape.DOT]].sum(2) > LIKELY)).sum()
     blots &= blots.sum() + signs <= max(_FEW_BLOTS, _BLOTS_PER_CLUE * (~unread).sum())
     printed = unread & (np.exp(-seen.contents[..., Content.PRINTED]) > _POSSIBLE)
-    doubtful = blots | printed | (seen.chances(channels.COVERED) > _POSSIBLE)
+    doubtful = blots | printed | (_cover_chances(seen) > _POSSIBLE)
     doubtful &= ~covered_cells(seen)
     return list(_named(mesh, doubtful, UNREAD, "nothing could be read in", _GIVE).values())
 
@@ -76,7 +83,7 @@ def folds(mesh: Mesh, seen: Cells) -> list[Flaw]:
     if len(creased) < min(mesh.shape) / 2:
         return []
     ring = outline(mesh, *creased.min(0), *creased.max(0) + 1)
-    return [Flaw(FOLD, "a fold runs through the grid, and may hide a part", _FLATTEN, ring)]
+    return [Flaw(FOLD, "a fold may run through the grid, and hide a part", _FLATTEN, ring)]
 
 
 def seams(mesh: Mesh, seen: Cells) -> list[Flaw]:
@@ -88,6 +95,8 @@ def seams(mesh: Mesh, seen: Cells) -> list[Flaw]:
         for line, row in enumerate(np.rot90(walls[..., side], turn))
         if line and row.mean() > LIKELY
     ]
+    if max(mesh.shape) == 2 * (side := min(mesh.shape)):  # Two Sudoku have many heavy lines.
+        heavy = [its for its in heavy if its[1] == side] or heavy
     if len(heavy) != 1:
         return []
     (turn, line), caption = heavy[0], "a heavy line divides the grid, which may be two puzzles"
@@ -110,6 +119,11 @@ def cut_sides(mesh: Mesh, is_cut: Array) -> list[Flaw]:
         ring = outline(edge, -0.5, 0, 0.5, edge.columns)
         flaws.append(Flaw(CUT_OFF, f"the {SIDES[turn]} may be cut off", _SCROLL, ring, lines))
     return flaws
+
+
+def other_size(mesh: Mesh) -> Flaw:
+    caption = f"the picture does not show {mesh.columns} cells across and {mesh.rows} down plainly"
+    return Flaw("other-size", caption, "Check the size, which is width first, and the corners.")
 
 
 def _named(mesh: Mesh, cells: Array, rule: str, lead: str, advice: str) -> dict[str, Flaw]:

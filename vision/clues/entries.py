@@ -22,6 +22,8 @@ _FAINT_COST = 10.0
 """For each halving of the contrast below that."""
 _PLAINLY = 0.05
 """The cost of a `Content` that is beyond doubt."""
+_BLACKED_OUT = 150
+"""Levels darker than the usual ground."""
 _FEWEST_WRITTEN = 3
 _UNPLAYED_COST = 2.5
 """For anything in a grid with no plain entry: few players stop at one doubtful digit."""
@@ -68,6 +70,8 @@ def read_entries(
     unnumbered = cells.cost_of_any(Content.NONE, Content.NOTES)
     # A dot is where the pen came to rest.
     bare = np.clip(cells.shapes[..., [Shape.PLAIN, Shape.DOT]].sum(2), 1e-6, 1 - 1e-6)
+    # No app marks its selected cell by blacking it out.
+    bare[(np.median(sheet.tones[0], (0, 1)) - sheet.tones[0]).min(2) > _BLACKED_OUT] = 1e-6
     nothing, spoilt = unnumbered - np.log(bare), unnumbered - np.log1p(-bare)
     entries = {}
     for at in np.ndindex(faint.shape):
