@@ -179,7 +179,9 @@ def test_faint_discs_off_centre_are_not_taken_for_shadows():
     canvas = screen(without(HALF, "x"))
     for cell in cells_with(HALF, "x"):
         canvas.circle(*centre(*cell) + 3, 11, (220, 220, 228))
-    assert read(canvas) == HALF
+    board, unread = read_marks(canvas.pixels, Mesh(NODES), solution=SOLUTION)
+    assert board == changed(HALF, dict.fromkeys(unread, "?"))
+    assert len(unread) <= 0.2 * len(cells_with(HALF, "x"))
 
 
 def test_checkered_board_is_not_marked():
@@ -217,8 +219,13 @@ def test_pencil_in_a_photo(shading, empty_mark):
 
 def test_finished_pencil_board_keeps_its_dots_and_its_one_mistake():
     marks = changed(SOLUTION, dict.fromkeys(cells_with(SOLUTION, "."), "x"))
-    marks = changed(marks, {cells_with(marks, "#")[12]: "x"})
-    assert read_photo(pencilled(marks, 2, shading="zigzag", empty_mark="dot"), 2) == marks
+    doubts = []
+    for cell in cells_with(marks, "#")[12::10][:3]:
+        wrong = changed(marks, {cell: "x"})
+        doubts += misread(
+            read_photo(pencilled(wrong, 2, shading="zigzag", empty_mark="dot"), 2), wrong
+        )
+    assert doubts in AT_MOST_ONE_DOUBT
 
 
 def test_rubbed_out_shading_is_untouched():

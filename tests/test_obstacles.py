@@ -272,7 +272,7 @@ def test_a_bold_digit_or_two_in_a_photo_are_no_entries():
     for row, column in np.argwhere(SUDOKU.grid)[[0, 9]]:
         x, y = np.rint(grid.centre(row, column)).astype(int)
         digit = canvas.pixels[y - 13 : y + 13, x - 13 : x + 13]
-        digit[:] = cv2.erode(digit, np.ones((2, 2), np.uint8))
+        digit[:] = cv2.erode(digit, np.ones((3, 3), np.uint8))
     rng = np.random.default_rng(0)
     photo, _ = photograph(
         framed(canvas.pixels), rng, cell_pixels_in=CELL, cell_pixels_out=40, tilt=15, rotation=4

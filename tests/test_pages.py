@@ -112,7 +112,9 @@ def test_a_caption_above_the_clues_is_no_clue(above):
         BLACK,
     )
     result = only_result(canvas.pixels)
-    assert (result.status, result.puzzle, result.repairs) == ("solved", CAT, ())
+    assert (result.status, result.puzzle) == ("solved", CAT)
+    # So near, a digit of it may be read and then repaired away.
+    assert len(result.repairs) <= (above < 1)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -129,9 +129,11 @@ def _cut_labels(labels: CellLabels, grid: Grid, side: int) -> CellLabels:
     return CellLabels(cells)
 
 
-def tightly_framed(scene: Scene, rng: np.random.Generator, most: float = 0.3) -> Scene:
-    """Cropped to the puzzle with a margin of `most` cells or less, as an exported image is."""
+def tightly_framed(
+    scene: Scene, rng: np.random.Generator, most: float = 0.3, pixels: tuple[int, ...] = (-1, 0, 1)
+) -> Scene:
+    """Cropped as an exported image is, with a margin of up to `most` cells and some `pixels`."""
     area = scene.areas[0]
     boxes = np.array([area.grid.outline, *area.lanes])
-    margin = area.grid.pitch * most * rng.choice([0, 0.2, 0.5, 1]) + rng.choice([-1, 0, 1])
+    margin = area.grid.pitch * most * rng.choice([0, 0.2, 0.5, 1]) + rng.choice(pixels)
     return scene.cropped((*boxes[:, :2].min(0) - margin, *boxes[:, 2:].max(0) + margin))

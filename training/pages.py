@@ -21,7 +21,8 @@ def draw_page(
 ) -> Scene:
     """The scenes in rows. Where the gutters have room, each has a caption above and text below."""
     scenes = [
-        tightly_framed(scene, rng, 0.3 * bool(gutter)) if scene.areas else scene for scene in scenes
+        tightly_framed(scene, rng, 0.3 * bool(gutter), (0, 1)) if scene.areas else scene
+        for scene in scenes
     ]
     rows = [scenes[at : at + across] for at in range(0, len(scenes), across)]
     line = rng.uniform(0.35, 0.6) * gutter

@@ -84,9 +84,10 @@ class Grid:
     def unsure_edges(self) -> Array:
         """As `edge_costs`: where the board may well have a line fewer, or a line more."""
         moves = np.array([-np.eye(4), np.eye(4)]).swapaxes(0, 1)
-        # A square stays one if a side beside this one moves too.
-        beside = np.minimum(*(np.roll(self.edge_costs, step, axis=0) for step in (1, -1))).clip(0)
-        return np.asarray(self.edge_costs + np.minimum(self._shape_cost(moves), beside) < _UNSURE)
+        # A square stays one if a side beside this one moves too, and one strip may cause both.
+        beside = np.minimum(*(np.roll(self.edge_costs, step, axis=0) for step in (1, -1)))
+        alone, both = self.edge_costs + self._shape_cost(moves), np.maximum(self.edge_costs, beside)
+        return np.asarray(np.minimum(alone, both) < _UNSURE)
 
     def _shape_cost(self, moves: Array) -> Array:
         """For moving each side outwards by so many lines. Most boards are square."""

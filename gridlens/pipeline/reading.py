@@ -22,6 +22,7 @@ from gridlens.vision.clues.sheet import Sheet
 
 _PATIENCE = 3 * SECOND
 """After so much work on one grid, no further hypothesis is tried."""
+_FEW_LINES = 30
 _COLOUR_CREDIT = 8.0
 """Fewer colours may have a solution too, but colours that fit the rules are no accident."""
 
@@ -73,9 +74,10 @@ def _audited(choice: Choice, sheet: Sheet) -> Choice:
     reading = choice.reading
     in_doubt = reading.has_lookalikes or not rules.is_flawless(choice)
     read = {*reading.puzzle.clues(), *choice.puzzle.clues()}
-    # A repair can make up for a line that was read as empty because something covers it.
-    has_blank = not all(its[0].clue for its in reading.candidates.values())
-    settled = rules.is_flawless(choice) if has_blank else rules.is_settled(choice)
+    # In a small puzzle, a repair can make up for a covered line that was read as empty.
+    lines = [its[0].clue for its in reading.candidates.values()]
+    is_frail = len(lines) <= _FEW_LINES and not all(lines)
+    settled = rules.is_flawless(choice) if is_frail else rules.is_settled(choice)
     evidence = audit(sheet, reading.evidence, read, in_doubt=in_doubt, settled=settled)
     return replace(choice, reading=replace(reading, evidence=evidence))
 

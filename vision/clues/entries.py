@@ -24,6 +24,8 @@ _PLAINLY = 0.05
 """The cost of a `Content` that is beyond doubt."""
 _BLACKED_OUT = 150
 """Levels darker than the usual ground."""
+_TYPESET = 4.0
+"""Log odds of a digit, and against handwriting, from which a full-sized one is not passed over."""
 _FEWEST_WRITTEN = 3
 _UNPLAYED_COST = 2.5
 """For anything in a grid with no plain entry: few players stop at one doubtful digit."""
@@ -86,5 +88,7 @@ def read_entries(
         # One digit as large as the others is no candidate, wherever it stands.
         as_notes = cells.contents[(*at, Content.NONE)] if len(digits) == 1 else 0
         costs[0] = nothing[at] + _SECOND_OPINION * (cost_of(-seen) + as_notes * (seen > 0))
+        if len(digits) == 1 and min(seen, -digits[0].handwritten) > _TYPESET:
+            costs[0] = max(costs[0], values[1:].min())
         entries[at[0], at[1]] = _ranked(costs)
     return entries

@@ -154,5 +154,7 @@ def written_odds(
     looks, values = looks_of(sheet, digits, _BLUR), np.array([digit.value for digit in digits])
     likeness = np.abs(looks @ looks.T) - np.eye(len(digits))
     odds = _odds(_traits(sheet, digits), likeness, values, seen)
+    if sheet.grid.mesh.is_square:  # Among an app's entries, a lone clue is the odd one out.
+        odds = np.where(seen < _USUAL_PRINT, np.minimum(odds, seen), odds)
     odds += pen_prior(odds.tolist())
     return dict(zip(large, odds.tolist(), strict=True))

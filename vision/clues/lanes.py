@@ -139,7 +139,11 @@ class Lanes:
                  else min(near.joins_next, far.joins_previous) < 0)
             and step > 0.4 * self.digit_height
         ]  # fmt: skip
-        return float(np.quantile(steps, 0.65)) if len(steps) >= 3 else 1.0
+        if len(steps) < 3:
+            return 1.0
+        # A column's numbers are evenly spaced, so among a few steps, a long one is to a caption.
+        is_few = not self.band.of_rows and len(steps) <= _LONGEST_CAPTION
+        return float(min(steps) if is_few else np.quantile(steps, 0.65))
 
     @cached_property
     def _first_place(self) -> float | None:

@@ -226,8 +226,8 @@ def split_by_look(sheet: Sheet, typeset: Mapping[Cell, Symbol], has_sums: bool) 
         is_full = sheet.board.cell_count - len(digits) < _FEWEST_BLANK
         splits.append(_by_size(np.array([its.height for its in digits])) & is_full)
         weak = _by_weight(_weights(sheet, digits, grounds, inks), values)
-        # In a photo, light and blur make a digit or two bolder or thinner than the rest.
-        splits.append(weak & (is_screenshot or min(weak.sum(), (~weak).sum()) >= _FEWEST_SLIGHT))
+        # In a photo, light and blur make a few digits bolder or thinner than the rest.
+        splits.append(weak & (is_screenshot or min(weak.sum(), (~weak).sum()) > _FEWEST_SLIGHT))
     splits = [its for its in splits if its.sum() > (not is_screenshot)]
     usual = splits[0] if splits else np.zeros_like(coloured)
     odd = _of_their_own(inks, usual)

@@ -22,6 +22,8 @@ _SHIFTS, _MOST_SEEN_AGAIN = ((-0.03, -0.04), (0.04, -0.02), (-0.01, 0.04)), 300
 """In cells, for further views of a doubtful board of up to so many. They seldom share a mistake."""
 _STRAY_NUMBERS = 0.05
 """How much rarer a number is among marks than in training."""
+_RARE_TAGS = 0.3
+"""The same for an app's tag beside a number, which a dot in the corner looks like."""
 _DOUBTFUL = 0.15
 """The cost of a cell's likeliest class."""
 
@@ -78,6 +80,7 @@ class Cells:
         stray = np.exp(-self.cost_of_any(Content.PRINTED, Content.WRITTEN)) * ~numbered
         shapes[..., Shape.ICON] += _STRAY_NUMBERS * stray * shapes[..., Shape.PLAIN]
         shapes[..., Shape.PLAIN] *= 1 - stray
+        shapes[numbered, Shape.ICON] *= _RARE_TAGS
         return np.asarray(shapes / shapes.sum(2, keepdims=True))
 
 
