@@ -59,6 +59,17 @@ def test_puzzles_past_the_limit_are_named_as_skipped(monkeypatch):
     assert ["4 puzzles at most" in its.reason for its in found.skipped] == [True, True]
 
 
+@pytest.mark.parametrize("period", [11, 14])
+def test_a_patterned_wallpaper_is_no_further_puzzle(period):
+    board = plain_picture(KUROMASU, finished(KUROMASU), medium="app")
+    ys, xs = np.indices((len(board) + 60, board.shape[1] + 400)) % period - period // 2
+    rings = np.abs(np.abs(xs) + np.abs(ys) - 4) < 1
+    page = np.dstack([np.where(rings, 190, 120).astype(np.uint8)] * 3)
+    page[30:-30, 200:-200] = board
+    found = examine(page, Options())
+    assert [its.puzzle for its in found.puzzles] == [KUROMASU] and not found.is_partial
+
+
 def beside_a_finished_puzzle(other):
     page = page_of([plain_scene(KUROMASU, finished(KUROMASU), medium="app"), other], 2)
     Image.fromarray(page.image).save("page.png")

@@ -16,6 +16,7 @@ from gridlens.pipeline.reading import read_grid
 from gridlens.pipeline.result import PuzzleResult, Skipped
 from gridlens.shared.budget import Budget
 from gridlens.shared.options import Options
+from gridlens.vision.audit.borders import is_wallpaper
 from gridlens.vision.audit.mirrors import is_mirrored
 from gridlens.vision.clues.hypotheses import likely_layouts
 from gridlens.vision.clues.sheet import Renamer, Sheet
@@ -63,6 +64,10 @@ def find_puzzles(image: Array, options: Options) -> tuple[list[PuzzleResult], tu
         return [given.result] if given.result else [], ()
     seen: list[Seen] = []
     for grid in _new_grids(pyramid, seen):
+        # The repeated pattern behind a site's board looks like many small grids.
+        is_fine = any(its.is_trusted and its.is_far_coarser_than(grid) for its in seen)
+        if is_fine and is_wallpaper(Sheet(pyramid, grid, Budget())):
+            continue
         is_room = sum(its.is_listed for its in seen) < listing.MOST_PUZZLES
         new = read(grid) if is_room else Seen.too_many(Sheet(pyramid, grid, Budget()))
         rivals = (its for its in seen if its.overlaps(grid))

@@ -124,6 +124,9 @@ class Seen:
         shared, _ = cv2.intersectConvexConvex(self._extent, other)
         return bool(shared > _OVERLAP * min(map(cv2.contourArea, (self._extent, other))))
 
+    def is_far_coarser_than(self, grid: Grid) -> bool:
+        return self.sheet.grid.mesh.pitch > 2 * grid.mesh.pitch
+
     def is_on(self, grid: Grid) -> bool:
         ours, theirs = self.sheet.grid.mesh, grid.mesh
         if ours.nodes.shape != theirs.nodes.shape:

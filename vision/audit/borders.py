@@ -13,6 +13,8 @@ _FAINTEST_BORDER = 60
 _CELL, _BOLD, _LIGHTER = 20, 1.7, 0.6
 """A bold border has so many times the ink of a line, and a cut side under this share of that."""
 _NO_LANES = 0.25
+_PLAIN_GRID = 0.71
+"""The `Grid.certainty` of most printed boards, which text may surround."""
 _ROOM = 0.2
 """Cells beyond a side that must show."""
 
@@ -38,6 +40,17 @@ def _run_on(grey: Array) -> bool:
         if np.ptp(within) < _FAINTEST_BORDER or np.abs(beyond - within).max() > np.ptp(within) / 4:
             return False
     return True
+
+
+def is_wallpaper(sheet: Sheet) -> bool:
+    """Whether the same texture goes on past two opposite sides."""
+    (rows, columns), grey = sheet.grid.mesh.shape, _grey(sheet)
+    cells = grey.reshape(rows + 2, _CELL, columns + 2, _CELL)
+    within = np.quantile(cells.std((1, 3))[1:-1, 1:-1], 0.75)
+    is_alike = cells[:, 3:-3, :, 3:-3].std((1, 3)) > within / 2  # The border itself is left out.
+    is_alike |= ~sheet.pyramid.holds(sheet.mesh(sheet.board.grown(1)).centres())
+    goes_on = [np.rot90(is_alike, side)[0, 1:-1].mean() > 1 / 3 for side in range(4)]
+    return bool(np.reshape(goes_on, (2, 2)).all(0).any()) and sheet.grid.certainty < _PLAIN_GRID
 
 
 def lacks_its_border(sheet: Sheet) -> Array:
