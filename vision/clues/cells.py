@@ -44,6 +44,8 @@ _SURELY_TYPESET = -3.0
 """Log odds of handwriting. Above them, an entry is read in a way that suits print and pen."""
 _GIVEN_AMONG_SUMS_COSTS = 1.5, 4.0
 """Few puzzles with sums have given numbers too. The second holds where a pen shows."""
+_GIVEN_AMONG_SIGNS_COST = 2.5
+"""Where a pen shows. In a Futoshiki's small boxes, handwriting looks much like print."""
 _MERGED_ONES_COST = 2.0
 """The two thin strokes of a tight 11 can fall into one square of the network."""
 _SECOND_OPINION, _MOST_SECOND_OPINION = 0.5, 8.0
@@ -175,6 +177,7 @@ class CellReader:
         seen = alone | written_odds(self.sheet, self.large, needs_print=not self.has_sums)
         is_written_in = sum(seen[at] > 0 for at in self.large) >= _FEWEST_CLUES
         prior = _GIVEN_AMONG_SUMS_COSTS[is_written_in] * self.has_sums
+        prior += _GIVEN_AMONG_SIGNS_COST * (is_written_in and self.sheet.structure.has_signs)
         return {at: odds + prior for at, odds in seen.items()}
 
     @cached_property
